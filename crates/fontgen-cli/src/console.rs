@@ -1,0 +1,58 @@
+//! Results on standard output; notes and a progress bar on standard error.
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::fmt::Display;
+use std::io::{Write, stderr, stdout};
+
+pub(crate) struct Console {
+    quiet: bool,
+    bar: ProgressBar,
+}
+
+impl Console {
+    pub(crate) fn new(quiet: bool) -> Self {
+        // indicatif draws only on a terminal.
+        let target = if quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
+        let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len}, {eta} left {msg}");
+        Self {
+            quiet,
+            bar: ProgressBar::with_draw_target(None, target).with_style(style.expect("a valid template")),
+        }
+    }
+
+    /// A closed pipe, as from `| head`, is not a failure.
+    pub(crate) fn result(&self, text: impl Display) {
+        self.clear();
+        writeln!(stdout(), "{text}").ok();
+    }
+
+    pub(crate) fn note(&self, text: impl Display) {
+        if !self.quiet {
+            self.bar.suspend(|| writeln!(stderr(), "{text}").ok());
+        }
+    }
+
+    pub(crate) fn progress(&self, stage: &'static str, done: u64, total: u64) {
+        let is_new = self.bar.prefix() != stage;
+        self.bar.set_prefix(stage);
+        self.bar.set_length(total);
+        self.bar.set_position(done);
+        if is_new {
+            self.bar.reset_eta();
+        }
+    }
+
+    pub(crate) fn status(&self, text: String) {
+        self.bar.set_message(text);
+    }
+
+    pub(crate) fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// The characters, or the first of them if they are many.
+pub(crate) fn excerpt(characters: &[char], most: usize) -> String {
+    let shown: String = characters.iter().take(most).collect();
+    if characters.len() > most { format!("{shown} and {} more", characters.len() - most) } else { shown }
+}

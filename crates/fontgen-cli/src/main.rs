@@ -1,0 +1,66 @@
+//! The `fontgen` command: arguments, progress and messages.
+
+#![allow(clippy::print_stderr, reason = "this crate is the one that talks")]
+
+mod characters;
+mod commands;
+mod console;
+
+use clap::{Parser, Subcommand};
+use commands::{dataset, train};
+use console::Console;
+use fontgen_models::DeviceChoice;
+use std::process::ExitCode;
+
+/// Networks free and allocate megabytes in every layer, which the system allocator hands back to the kernel.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// A few sample glyphs in, a whole installable Chinese, Japanese or Korean font out.
+#[derive(Parser)]
+#[command(name = "fontgen", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Common options")]
+struct Common {
+    /// Where to compute: auto, cpu or wgpu
+    #[arg(long, global = true, default_value = "auto")]
+    device: DeviceChoice,
+    /// The seed of everything random [default: 0]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(..1 << 63))]
+    seed: Option<u64>,
+    /// Show no progress and no notes
+    #[arg(short, long, global = true)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Dataset(dataset::Arguments),
+    Train(train::Arguments),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, common } = Arguments::parse();
+    let console = Console::new(common.quiet);
+    let result = match command {
+        Command::Dataset(arguments) => dataset::run(arguments, &console),
+        Command::Train(arguments) => train::run(arguments, &common, &console),
+    };
+    console.clear();
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

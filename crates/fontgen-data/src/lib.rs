@@ -1,0 +1,39 @@
+//! Glyph images for font generation: rendering, character sets, references and dataset packs.
+//!
+//! One image type, [`Glyph`], and one normalisation serve training and generation alike: each font
+//! is scaled and shifted as a whole, so that its median glyph is centred and spans [`FILL`] of the
+//! canvas, and 口 stays smaller than 國.
+//!
+//! ```
+//! use fontgen_data::Face;
+//!
+//! let face = Face::from_bytes(fontgen_assets_sources::SANS, 0)?;
+//! let glyphs = face.render(&['口', '國'], 128)?;
+//! let span = |index: usize| glyphs[index].as_ref().unwrap().glyph.bounds().unwrap().span();
+//! assert!(span(0) < span(1));
+//! # Ok::<(), fontgen_data::FontError>(())
+//! ```
+
+mod charset;
+mod error;
+mod files;
+mod font;
+mod frame;
+mod glyph;
+mod pack;
+mod references;
+mod sampling;
+mod script;
+mod sheet;
+
+pub use charset::{CharSet, NamedSet, characters_in, characters_in_file};
+pub use error::{DataError, FontError};
+pub use files::{OutputFile, has_extension, read_limited, read_text};
+pub use font::{Face, Placement, Rasteriser, Rendered, Sources};
+pub use frame::{Bounds, FILL};
+pub use glyph::Glyph;
+pub use pack::{DatasetFont, Flaw, FontReport, Pack, PackFont, PackWriter, Split, build_pack, find_fonts};
+pub use references::{LeftOut, References};
+pub use sampling::spread;
+pub use script::Script;
+pub use sheet::Sheet;

@@ -1,0 +1,130 @@
+//! Finds the fonts that go into a pack: files, folders and font tables.
+
+use super::Split;
+use crate::files::visible_entries;
+use crate::{DataError, Script, has_extension, read_text};
+use serde::Deserialize;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+const EXTENSIONS: [&str; 6] = ["ttf", "otf", "ttc", "otc", "woff", "woff2"];
+
+/// A face to put into a pack.
+#[derive(Clone, Debug)]
+pub struct DatasetFont {
+    /// As [`Face::open`](crate::Face::open) takes it.
+    pub path: PathBuf,
+    /// `None` takes the name in the font.
+    pub name: Option<String>,
+    /// `None` takes the font's family name.
+    pub design: Option<String>,
+    /// A design is held out as a whole if any of its faces is.
+    pub split: Split,
+    /// CJK scripts that the face has only borrowed or in part.
+    pub skipped_scripts: Vec<Script>,
+    /// Whether an unreadable file is skipped and not refused, as it is in a folder of many.
+    pub optional: bool,
+}
+
+impl DatasetFont {
+    /// A font to train on, described by its own names.
+    pub fn new(path: PathBuf) -> Self {
+        Self {
+            path,
+            name: None,
+            design: None,
+            split: Split::Train,
+            skipped_scripts: Vec::new(),
+            optional: false,
+        }
+    }
+}
+
+/// Expands font files, folders (with their subfolders) and `.tsv` font tables.
+///
+/// A folder with a `fonts.tsv` in it is read by that table, so that its split holds.
+pub fn find_fonts(paths: &[PathBuf]) -> Result<Vec<DatasetFont>, DataError> {
+    let mut fonts = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            search(path, &mut BTreeSet::new(), &mut fonts)?;
+        } else if has_extension(path, &["tsv"]) {
+            fonts.extend(read_table(path)?);
+        } else {
+            fonts.push(DatasetFont::new(path.clone()));
+        }
+    }
+    Ok(fonts)
+}
+
+fn search(
+    folder: &Path,
+    seen: &mut BTreeSet<PathBuf>,
+    fonts: &mut Vec<DatasetFont>,
+) -> Result<(), DataError> {
+    // Links can lead back to a folder above.
+    if !seen.insert(folder.canonicalize().map_err(DataError::reading(folder))?) {
+        return Ok(());
+    }
+    let table = folder.join("fonts.tsv");
+    if table.is_file() {
+        fonts.extend(read_table(&table)?);
+        return Ok(());
+    }
+    for path in visible_entries(folder)? {
+        if path.is_dir() {
+            search(&path, seen, fonts)?;
+        } else if has_extension(&path, &EXTENSIONS) {
+            fonts.push(DatasetFont { optional: true, ..DatasetFont::new(path) });
+        }
+    }
+    Ok(())
+}
+
+#[derive(Deserialize)]
+struct Row {
+    package: Option<String>,
+    path: String,
+    face_index: Option<u32>,
+    family: Option<String>,
+    style: Option<String>,
+    design: Option<String>,
+    #[serde(rename = "use")]
+    scripts: Option<String>,
+    split: Option<Split>,
+}
+
+fn read_table(table: &Path) -> Result<Vec<DatasetFont>, DataError> {
+    let invalid = |cause: String| DataError::Table { path: table.to_owned(), cause };
+    // Spreadsheets change the case of headings and pad the end with empty rows.
+    let text = read_text(table)?;
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+    let text = [lines.next().unwrap_or_default().to_lowercase(), Vec::from_iter(lines).join("\n")].join("\n");
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(b'\t').trim(csv::Trim::All).from_reader(text.as_bytes());
+
+    let font = |row: Result<Row, csv::Error>| {
+        let row = row.map_err(|error| invalid(error.to_string()))?;
+        let mut path = table.with_file_name("").join(row.package.unwrap_or_default()).join(row.path);
+        if let Some(index @ 1..) = row.face_index {
+            path.as_mut_os_string().push(format!("#{index}"));
+        }
+        let mut skipped_scripts = Vec::new();
+        if let Some(scripts) = row.scripts {
+            skipped_scripts = vec![Script::Han, Script::Hangul];
+            for name in scripts.split(',') {
+                let used = match name.trim().to_lowercase().as_str() {
+                    "han" => Script::Han,
+                    "hangul" => Script::Hangul,
+                    _ => return Err(invalid(format!("`use` is `{scripts}`, not han, hangul or han,hangul"))),
+                };
+                skipped_scripts.retain(|&script| script != used);
+            }
+        }
+        let name =
+            row.family.map(|family| row.style.map_or(family.clone(), |style| format!("{family} {style}")));
+        let split = row.split.unwrap_or(Split::Train);
+        Ok(DatasetFont { path, name, design: row.design, split, skipped_scripts, optional: false })
+    };
+    reader.deserialize().map(font).collect()
+}

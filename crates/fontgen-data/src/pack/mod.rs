@@ -1,0 +1,11 @@
+//! Dataset packs: many fonts' glyphs in one file.
+
+mod build;
+mod flaws;
+mod fonts;
+mod format;
+
+pub use build::{FontReport, build_pack};
+pub use flaws::Flaw;
+pub use fonts::{DatasetFont, find_fonts};
+pub use format::{Pack, PackFont, PackWriter, Split};

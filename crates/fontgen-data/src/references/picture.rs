@@ -1,0 +1,68 @@
+//! Decodes a picture into upright, opaque grey.
+
+use crate::{DataError, has_extension};
+use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageReader, Limits, Luma, imageops};
+use std::path::Path;
+
+const LIMIT_MEGAPIXELS: u64 = 128;
+/// Larger pictures are scaled down to this: even a glyph in wide margins keeps enough detail.
+const WORKING_SIDE: u32 = 2048;
+const READABLE: [&str; 9] = ["png", "jpg", "jpeg", "jfif", "webp", "bmp", "tif", "tiff", "gif"];
+const UNREADABLE: [&str; 3] = ["heic", "heif", "avif"];
+
+pub(super) fn is_picture(path: &Path) -> bool {
+    has_extension(path, &READABLE) || has_extension(path, &UNREADABLE)
+}
+
+pub(super) fn read(path: &Path) -> Result<GrayImage, DataError> {
+    if has_extension(path, &UNREADABLE) {
+        return Err(DataError::UnsupportedPicture { path: path.to_owned() });
+    }
+    let undecodable =
+        |source: ImageError| DataError::Picture { path: path.to_owned(), source: source.into() };
+    let reader = ImageReader::open(path).and_then(ImageReader::with_guessed_format);
+    let mut reader = reader.map_err(DataError::reading(path))?;
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(8 * LIMIT_MEGAPIXELS * 1_000_000);
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder().map_err(undecodable)?;
+
+    let (width, height) = decoder.dimensions();
+    if u64::from(width) * u64::from(height) > LIMIT_MEGAPIXELS * 1_000_000 {
+        return Err(DataError::PictureTooLarge {
+            path: path.to_owned(),
+            width,
+            height,
+            limit: LIMIT_MEGAPIXELS,
+        });
+    }
+    let orientation = decoder.orientation().map_err(undecodable)?;
+    let grey = opaque(DynamicImage::from_decoder(decoder).map_err(undecodable)?);
+    let mut picture = DynamicImage::from(at_most(grey, WORKING_SIDE));
+    picture.apply_orientation(orientation);
+    Ok(picture.into_luma8())
+}
+
+/// Lays the picture on white paper, or on black if it has nothing dark.
+fn opaque(picture: DynamicImage) -> GrayImage {
+    if !picture.has_alpha() {
+        return picture.into_luma8();
+    }
+    let picture = picture.into_luma_alpha8();
+    let has_dark = picture.pixels().any(|pixel| pixel[0] < 200 && pixel[1] > 127);
+    let paper = if has_dark { 255 } else { 0 };
+    GrayImage::from_fn(picture.width(), picture.height(), |x, y| {
+        let [grey, alpha] = picture[(x, y)].0.map(u32::from);
+        Luma([((grey * alpha + paper * (255 - alpha)) / 255) as u8])
+    })
+}
+
+/// Scales a picture down, if need be, so that neither side exceeds `side`.
+pub(super) fn at_most(picture: GrayImage, side: u32) -> GrayImage {
+    match picture.width().max(picture.height()).div_ceil(side) {
+        0 | 1 => picture,
+        factor => {
+            imageops::thumbnail(&picture, picture.width().div_ceil(factor), picture.height().div_ceil(factor))
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Fully connected layers, on `[batch, features]`.
+
+use super::Init;
+use burn::module::{Module, Param};
+use burn::tensor::{Tensor, activation::silu};
+
+#[derive(Module, Debug)]
+pub(crate) struct Linear {
+    /// `[inputs, outputs]`
+    weight: Param<Tensor<2>>,
+    bias: Param<Tensor<1>>,
+}
+
+impl Linear {
+    pub(crate) fn new(inputs: usize, outputs: usize, gain: f32, init: &mut Init) -> Self {
+        Self { weight: init.param([inputs, outputs], gain), bias: init.param([outputs], 0.0) }
+    }
+
+    pub(crate) fn forward(&self, input: Tensor<2>) -> Tensor<2> {
+        input.matmul(self.weight.val()) + self.bias.val().unsqueeze()
+    }
+}
+
+/// Two layers with SiLU between them.
+#[derive(Module, Debug)]
+pub(crate) struct Mlp {
+    hidden: Linear,
+    output: Linear,
+}
+
+impl Mlp {
+    pub(crate) fn new(inputs: usize, hidden: usize, outputs: usize, init: &mut Init) -> Self {
+        Self {
+            hidden: Linear::new(inputs, hidden, 1.0, init),
+            output: Linear::new(hidden, outputs, 1.0, init),
+        }
+    }
+
+    pub(crate) fn forward(&self, input: Tensor<2>) -> Tensor<2> {
+        self.output.forward(silu(self.hidden.forward(input)))
+    }
+}

@@ -1,0 +1,51 @@
+//! Losses on glyph images, `[batch, size, size, 1]`. Each returns the mean over the batch.
+
+use crate::blocks::resample::blur;
+use burn::tensor::{Tensor, activation};
+
+/// One minus the correlation of two images, summed over a light and a heavy blur.
+///
+/// It measures where strokes are, and hardly how they look.
+pub fn misalignment(moved: Tensor<4>, target: Tensor<4>) -> Tensor<1> {
+    let [fine, coarse] = [(48, 0.016), (24, 0.042)].map(|(side, sigma)| {
+        let [moved, target] = [&moved, &target].map(|images| {
+            let blurred = blur(images.clone().squeeze_dim(3), side, sigma).flatten::<2>(1, 2);
+            blurred.clone() - blurred.mean_dim(1)
+        });
+        let energy = moved.clone().square().sum_dim(1) * target.clone().square().sum_dim(1);
+        1.0 - ((moved * target).sum_dim(1) / (energy + 1e-6).sqrt()).mean()
+    });
+    fine + coarse
+}
+
+/// How a drawing, given as logits, differs from its target: binary cross-entropy + Dice + L1, and
+/// the error in its amount of ink.
+pub fn drawing_errors(logits: Tensor<4>, target: Tensor<4>) -> (Tensor<1>, Tensor<1>) {
+    let (logits, target) = (logits.flatten::<2>(1, 3), target.flatten::<2>(1, 3));
+    let made = activation::sigmoid(logits.clone());
+    let cross_entropy = (logits.clone() * (-target.clone() + 1.0) - activation::log_sigmoid(logits)).mean();
+    let (made_ink, target_ink) = (made.clone().mean_dim(1), target.clone().mean_dim(1));
+    let overlap = (made.clone() * target.clone()).mean_dim(1);
+    let dice = 1.0 - (overlap * 2.0 / (made_ink.clone() + target_ink.clone() + 1e-4)).mean();
+    (cross_entropy + dice + (made - target).abs().mean(), (made_ink - target_ink).abs().mean())
+}
+
+/// The mean of a loss that is quadratic within `beta` of zero and has slope 1 beyond.
+pub fn huber(difference: Tensor<4>, beta: f32) -> Tensor<1> {
+    let size = difference.abs();
+    let inner = size.clone().clamp_max(beta);
+    (inner.clone().square() * (0.5 / beta) + size - inner).mean()
+}
+
+/// The mean squared derivative of the given order, summed over both axes of `[batch, 2, side, side]`.
+/// Lengths are shares of the side, so the value does not depend on the resolution.
+pub fn roughness(field: Tensor<4>, order: usize) -> Tensor<1> {
+    let side = field.dims()[2];
+    let [down, across] = [2, 3].map(|axis| {
+        let difference = |field: Tensor<4>, taken: usize| {
+            (field.clone().narrow(axis, 1, side - taken) - field.narrow(axis, 0, side - taken)) * side as f32
+        };
+        (1..=order).fold(field.clone(), difference).square().mean()
+    });
+    down + across
+}

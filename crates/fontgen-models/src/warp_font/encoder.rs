@@ -1,0 +1,32 @@
+//! Reads a style vector from references.
+
+use super::{WarpFontConfig, blocks_of};
+use crate::blocks::resample::{POOL_CELLS, pool};
+use crate::blocks::{Conv, Init, Mlp};
+use burn::module::Module;
+use burn::tensor::Tensor;
+use fontgen_ops::silu;
+
+#[derive(Module, Debug)]
+pub(super) struct StyleEncoder {
+    convs: Vec<Conv>,
+    head: Mlp,
+}
+
+impl StyleEncoder {
+    pub(super) fn new(config: &WarpFontConfig, init: &mut Init) -> Self {
+        Self {
+            convs: vec![Conv::new(32, 32, init), Conv::halving(32, 48, init), Conv::halving(48, 64, init)],
+            head: Mlp::new(POOL_CELLS * 64, 128, config.style_dims, init),
+        }
+    }
+
+    /// `references` and their `sources`, `[styles * each, size, size, 1]`, give `[styles, style_dims]`.
+    pub(super) fn forward(&self, references: Tensor<4>, sources: Tensor<4>, styles: usize) -> Tensor<2> {
+        let features =
+            self.convs.iter().fold(blocks_of([references, sources]), |x, conv| silu(conv.forward(x)));
+        let pooled = pool(features);
+        let [count, width] = pooled.dims();
+        self.head.forward(pooled.reshape([styles, count / styles, width]).mean_dim(1).squeeze_dim(1))
+    }
+}

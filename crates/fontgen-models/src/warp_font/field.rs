@@ -1,0 +1,69 @@
+//! The network of the teacher and of the prior, and the warp that its field describes.
+
+use super::{WarpFontConfig, blocks_of};
+use crate::blocks::resample::{POOL_CELLS, coordinates, pool, spline};
+use crate::blocks::{Conv, Init, Linear, Mlp, Residual};
+use burn::module::Module;
+use burn::tensor::Tensor;
+use fontgen_ops::silu;
+
+const STEM_CHANNELS: usize = 32;
+
+#[derive(Module, Debug)]
+pub(super) struct FieldNet {
+    stem: Conv,
+    down: Conv,
+    position: Linear,
+    blocks: Vec<Residual>,
+    overview: Mlp,
+    head: Conv,
+}
+
+impl FieldNet {
+    /// Sees the source and the real glyph.
+    pub(super) fn teacher(config: &WarpFontConfig, init: &mut Init) -> Self {
+        Self::new(2, None, config, init)
+    }
+
+    /// Sees the source and the style.
+    pub(super) fn prior(config: &WarpFontConfig, init: &mut Init) -> Self {
+        Self::new(1, Some(config.style_dims), config, init)
+    }
+
+    fn new(images: usize, style_dims: Option<usize>, config: &WarpFontConfig, init: &mut Init) -> Self {
+        let channels = config.field_channels;
+        Self {
+            stem: Conv::new(16 * images, STEM_CHANNELS, init),
+            down: Conv::halving(STEM_CHANNELS, channels, init),
+            position: Linear::new(2, channels, 0.5, init),
+            blocks: (0..config.field_blocks).map(|_| Residual::new(channels, style_dims, init)).collect(),
+            overview: Mlp::new(POOL_CELLS * channels, channels, channels, init),
+            head: Conv::zeroed(channels, 2, init),
+        }
+    }
+
+    /// `images`, each `[batch, size, size, 1]`, give a field `[batch, 2, size / 8, size / 8]` in
+    /// which the canvas is 2 wide.
+    pub(super) fn forward<const N: usize>(
+        &self,
+        images: [Tensor<4>; N],
+        style: Option<&Tensor<2>>,
+    ) -> Tensor<4> {
+        let x = self.down.forward(silu(self.stem.forward(blocks_of(images))));
+        let [batch, side, _, channels] = x.dims();
+        let position =
+            self.position.forward(coordinates(side, &x.device())).reshape([1, side, side, channels]);
+
+        let x = self.blocks[0].forward(x + position, style);
+        let x = x.clone() + self.overview.forward(pool(x)).reshape([batch, 1, 1, channels]);
+        let x = self.blocks[1..].iter().fold(x, |x, block| block.forward(x, style));
+        self.head.forward(silu(x)).permute([0, 3, 1, 2]) * 0.1
+    }
+}
+
+/// Moves `images`, `[batch, size, size, 1]`, by a field.
+pub(super) fn warp(images: Tensor<4>, field: Tensor<4>) -> Tensor<4> {
+    let [batch, size, _, _] = images.dims();
+    let flow = spline((field * (size as f32 / 2.0)).flatten(0, 1), size);
+    fontgen_ops::warp(images, flow.reshape([batch, 2, size, size]))
+}

@@ -1,0 +1,203 @@
+//! A network's parameters by name, apart from the network.
+
+use crate::FileError;
+use burn::module::{Module, ModuleMapper, ModuleVisitor, Param};
+use burn::tensor::{Gradients, Tensor};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+
+/// Named tensors, such as `renderer.stem.weight`, without autodiff. Cloning is cheap.
+///
+/// Optimisers, averages and files all work on these, so a network needs no code for any of them.
+#[derive(Clone, Debug, Default)]
+pub struct Weights(pub(crate) BTreeMap<String, Weight>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Weight {
+    pub(crate) shape: Vec<usize>,
+    pub(crate) values: Tensor<1>,
+}
+
+impl Weight {
+    fn of<const D: usize>(tensor: Tensor<D>) -> Self {
+        Self { shape: tensor.dims().to_vec(), values: tensor.without_autodiff().flatten(0, D - 1) }
+    }
+
+    pub(crate) fn with(&self, values: Tensor<1>) -> Self {
+        Self { shape: self.shape.clone(), values }
+    }
+}
+
+impl Weights {
+    /// A module's parameters.
+    pub fn of(module: &impl Module) -> Self {
+        let mut collect = Walker::new(Collect { grads: None, found: Self::default() });
+        module.visit(&mut collect);
+        collect.action.found
+    }
+
+    /// The gradients of a module's parameters. One that the loss did not reach is zero.
+    pub fn gradients(module: &impl Module, grads: &Gradients) -> Self {
+        let mut collect = Walker::new(Collect { grads: Some(grads), found: Self::default() });
+        module.visit(&mut collect);
+        collect.action.found
+    }
+
+    /// `module` with these weights, which must fit it.
+    pub fn put_into<M: Module>(&self, module: M) -> M {
+        module.map(&mut Walker::new(Replace { weights: self, trainable: false }))
+    }
+
+    /// Like [`put_into`](Self::put_into), with gradients tracked.
+    pub fn put_into_trainable<M: Module>(&self, module: M) -> M {
+        module.map(&mut Walker::new(Replace { weights: self, trainable: true }))
+    }
+
+    /// Checks that the names and shapes are exactly `module`'s. Its parameters are not allocated.
+    pub fn check_fit(&self, module: &impl Module) -> Result<(), FileError> {
+        let mut shapes = Walker::new(BTreeMap::new());
+        module.visit(&mut shapes);
+        self.check_shapes(&shapes.action)
+    }
+
+    /// Checks that the names and shapes are exactly those of `other`.
+    pub fn check_like(&self, other: &Self) -> Result<(), FileError> {
+        self.check_shapes(
+            &other.0.iter().map(|(name, weight)| (name.clone(), weight.shape.clone())).collect(),
+        )
+    }
+
+    fn check_shapes(&self, expected: &BTreeMap<String, Vec<usize>>) -> Result<(), FileError> {
+        const NAMED: usize = 8;
+        let wrong = expected.iter().filter_map(|(name, shape)| match self.0.get(name) {
+            None => Some(format!("{name} is missing")),
+            Some(found) => {
+                (found.shape != *shape).then(|| format!("{name} is {:?}, not {shape:?}", found.shape))
+            }
+        });
+        let extra = self.0.keys().filter(|name| !expected.contains_key(*name));
+        let mut faults: Vec<_> = wrong.chain(extra.map(|name| format!("{name} is extra"))).collect();
+        if faults.len() > NAMED {
+            let rest = faults.drain(NAMED..).count();
+            faults.push(format!("and {rest} more"));
+        }
+        if faults.is_empty() { Ok(()) } else { Err(FileError::Tensors(faults.join("; "))) }
+    }
+
+    /// Joins several sets into one, each under its own prefix.
+    pub fn nest<'a>(parts: impl IntoIterator<Item = (&'a str, &'a Self)>) -> Self {
+        let renamed = |(prefix, part): (&'a str, &'a Self)| {
+            part.0.iter().map(move |(name, weight)| (format!("{prefix}.{name}"), weight.clone()))
+        };
+        Self(parts.into_iter().flat_map(renamed).collect())
+    }
+
+    /// The set that [`nest`](Self::nest) put under `prefix`.
+    pub fn part(&self, prefix: &str) -> Self {
+        let inner = |name: &str| Some(name.strip_prefix(prefix)?.strip_prefix('.')?.to_owned());
+        Self(self.0.iter().filter_map(|(name, weight)| Some((inner(name)?, weight.clone()))).collect())
+    }
+
+    /// Applies `change` to each tensor, in parallel.
+    pub(crate) fn map(&self, change: impl Fn(&str, Tensor<1>) -> Tensor<1> + Sync) -> Self {
+        let changed = |(name, weight): (&String, &Weight)| {
+            (name.clone(), weight.with(change(name, weight.values.clone())))
+        };
+        Self(self.0.par_iter().map(changed).collect())
+    }
+
+    pub(crate) fn values(&self, name: &str) -> Tensor<1> {
+        self.0[name].values.clone()
+    }
+
+    /// Moves a `share` of the way to `target`: one step of a moving average.
+    pub fn towards(&self, target: &Self, share: f32) -> Self {
+        self.map(|name, values| (target.values(name) - values.clone()) * share + values)
+    }
+
+    /// The Euclidean norm of all values together. It is not finite if any value is not.
+    pub fn norm(&self) -> f32 {
+        let squares = self.0.values().map(|weight| weight.values.clone().square().sum());
+        Tensor::cat(squares.collect(), 0).sum().into_scalar::<f32>().sqrt()
+    }
+
+    /// How many values there are.
+    pub fn count(&self) -> usize {
+        self.0.values().map(|weight| weight.values.dims()[0]).sum()
+    }
+}
+
+/// Follows the path to each parameter of a module.
+struct Walker<A> {
+    path: Vec<String>,
+    action: A,
+}
+
+impl<A> Walker<A> {
+    fn new(action: A) -> Self {
+        Self { path: Vec::new(), action }
+    }
+}
+
+trait Read {
+    fn read<const D: usize>(&mut self, name: String, param: &Param<Tensor<D>>);
+}
+
+impl<A: Read> ModuleVisitor for Walker<A> {
+    fn enter_module(&mut self, name: &str, _: &str) {
+        self.path.push(name.to_owned());
+    }
+
+    fn exit_module(&mut self, _: &str, _: &str) {
+        self.path.pop();
+    }
+
+    fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
+        self.action.read(self.path.join("."), param);
+    }
+}
+
+struct Collect<'a> {
+    grads: Option<&'a Gradients>,
+    found: Weights,
+}
+
+impl Read for Collect<'_> {
+    fn read<const D: usize>(&mut self, name: String, param: &Param<Tensor<D>>) {
+        let value = param.val();
+        let tensor = match self.grads {
+            Some(grads) => value.grad(grads).unwrap_or_else(|| value.zeros_like()),
+            None => value,
+        };
+        self.found.0.insert(name, Weight::of(tensor));
+    }
+}
+
+impl Read for BTreeMap<String, Vec<usize>> {
+    fn read<const D: usize>(&mut self, name: String, param: &Param<Tensor<D>>) {
+        self.insert(name, param.lazy_shape().dims::<D>().to_vec());
+    }
+}
+
+struct Replace<'a> {
+    weights: &'a Weights,
+    trainable: bool,
+}
+
+impl ModuleMapper for Walker<Replace<'_>> {
+    fn enter_module(&mut self, name: &str, _: &str) {
+        self.path.push(name.to_owned());
+    }
+
+    fn exit_module(&mut self, _: &str, _: &str) {
+        self.path.pop();
+    }
+
+    fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
+        let tensor = self.action.weights.values(&self.path.join(".")).reshape(param.lazy_shape().dims::<D>());
+        Param::initialized(
+            param.id,
+            if self.action.trainable { tensor.autodiff().require_grad() } else { tensor },
+        )
+    }
+}

@@ -1,0 +1,71 @@
+//! Picks the device that a job runs on.
+
+use burn::tensor::Device;
+use std::str::FromStr;
+
+/// A device as users name it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DeviceChoice {
+    /// A real GPU if the build and the machine have one, else the CPU. Never a software rasteriser.
+    #[default]
+    Auto,
+    /// The tuned CPU path.
+    Cpu,
+    /// Any adapter that wgpu finds, a software rasteriser as the last resort.
+    Wgpu,
+}
+
+/// Why a device cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum DeviceError {
+    /// No device has this name.
+    #[error("no device is called `{0}`: choose auto, cpu or wgpu")]
+    Unknown(String),
+    /// The `wgpu` feature is off.
+    #[error("this build has no GPU support: rebuild with `--features wgpu`, or use `--device cpu`")]
+    NotBuilt,
+    /// wgpu found no adapter.
+    #[error("no GPU was found: install its Vulkan driver, or use `--device cpu`")]
+    NotPresent,
+}
+
+impl FromStr for DeviceChoice {
+    type Err = DeviceError;
+
+    fn from_str(name: &str) -> Result<Self, DeviceError> {
+        match name.to_ascii_lowercase().as_str() {
+            "auto" => Ok(Self::Auto),
+            "cpu" => Ok(Self::Cpu),
+            "wgpu" => Ok(Self::Wgpu),
+            _ => Err(DeviceError::Unknown(name.to_owned())),
+        }
+    }
+}
+
+impl DeviceChoice {
+    /// The Burn device, without autodiff.
+    pub fn open(self) -> Result<Device, DeviceError> {
+        match self {
+            Self::Cpu => Ok(Device::flex()),
+            Self::Auto => Ok(adapter(false).unwrap_or_else(|_| Device::flex())),
+            Self::Wgpu => adapter(true),
+        }
+    }
+}
+
+#[cfg(not(feature = "wgpu"))]
+fn adapter(_allow_software: bool) -> Result<Device, DeviceError> {
+    Err(DeviceError::NotBuilt)
+}
+
+/// Burn panics on another thread when asked for an adapter that is not there, so look first.
+#[cfg(feature = "wgpu")]
+fn adapter(allow_software: bool) -> Result<Device, DeviceError> {
+    use burn::tensor::{DeviceKind, DeviceType};
+
+    let present = Device::enumerate(DeviceType::Wgpu).into_vec();
+    let hardware = [DeviceKind::DiscreteGpu(0), DeviceKind::IntegratedGpu(0), DeviceKind::VirtualGpu(0)];
+    let kinds = hardware.into_iter().chain(allow_software.then_some(DeviceKind::Cpu));
+    kinds.map(Device::wgpu).find(|device| present.contains(device)).ok_or(DeviceError::NotPresent)
+}

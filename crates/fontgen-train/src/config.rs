@@ -1,0 +1,84 @@
+//! A run's settings: a preset or the checkpoint's own, overridden by a TOML file and by the job.
+
+use crate::trainer::Trainer;
+use crate::{Job, TrainError};
+use fontgen_data::read_text;
+use fontgen_models::ModelError;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::path::PathBuf;
+
+/// Settings that may change when a run resumes.
+const ADJUSTABLE: [&str; 2] = ["steps", "save_every"];
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, bound = "")]
+pub(crate) struct Config<T: Trainer> {
+    pub(crate) seed: u64,
+    pub(crate) steps: u64,
+    /// Steps between checkpoints, each with a model file and a sample sheet.
+    pub(crate) save_every: u64,
+    /// Source font files. With none, the bundled ones.
+    pub(crate) sources: Vec<PathBuf>,
+    /// Designs of the pack that are not trained on.
+    pub(crate) skip_designs: Vec<String>,
+    pub(crate) model: T::Network,
+    pub(crate) recipe: T::Recipe,
+}
+
+impl<T: Trainer> Config<T> {
+    /// `network` is what the pack, a starting model or the resumed run says about `[model]`.
+    pub(crate) fn resolve(job: &Job, resumed: Option<&Value>, network: Value) -> Result<Self, TrainError> {
+        let mut settings = match resumed.filter(|_| job.preset.is_none()) {
+            Some(resumed) => resumed.clone(),
+            None => json!(T::preset(job.preset.unwrap_or_default())),
+        };
+        merge(&mut settings["model"], network);
+
+        let path = job.config.as_ref().unwrap_or(&job.folder);
+        let invalid = |cause: String| TrainError::Config { path: path.clone(), cause };
+        if job.config.is_some() {
+            let text = read_text(path)?;
+            let line = |error: &toml::de::Error| {
+                text[..error.span().map_or(0, |span| span.start)].split('\n').count()
+            };
+            let file = toml::from_str(&text)
+                .map_err(|error| invalid(format!("line {}: {}", line(&error), error.message())));
+            merge(&mut settings, file?);
+        }
+        let mut config: Self =
+            serde_path_to_error::deserialize(settings).map_err(|error| invalid(error.to_string()))?;
+        config.steps = job.steps.unwrap_or(config.steps);
+        config.seed = job.seed.unwrap_or(config.seed);
+        ModelError::check_range("steps", config.steps, 1..=1 << 40)?;
+        ModelError::check_range("save_every", config.save_every, 1..=1 << 40)?;
+        Ok(config)
+    }
+}
+
+fn merge(settings: &mut Value, changes: Value) {
+    match (settings, changes) {
+        (Value::Object(settings), Value::Object(changes)) => {
+            changes
+                .into_iter()
+                .for_each(|(key, change)| merge(settings.entry(key).or_insert(Value::Null), change));
+        }
+        (setting, change) => *setting = change,
+    }
+}
+
+/// The settings in which `new` departs from `old`, as "`key` = old, not new".
+pub(crate) fn differences(old: &Value, new: &Value) -> Option<String> {
+    fn collect(key: &str, old: &Value, new: &Value, found: &mut Vec<String>) {
+        match old.as_object() {
+            Some(old) => old.iter().for_each(|(key, old)| collect(key, old, &new[key], found)),
+            None if old != new && !ADJUSTABLE.contains(&key) => {
+                found.push(format!("`{key}` = {old}, not {new}"))
+            }
+            None => {}
+        }
+    }
+    let mut found = Vec::new();
+    collect("", old, new, &mut found);
+    (!found.is_empty()).then(|| found.join("; "))
+}

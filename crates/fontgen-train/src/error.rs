@@ -1,0 +1,54 @@
+//! Why training refused to start or had to stop.
+
+use fontgen_data::{DataError, FontError};
+use fontgen_models::{Method, ModelError};
+use std::path::PathBuf;
+
+/// Why training refused to start or had to stop.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message documents it")]
+pub enum TrainError {
+    #[error(transparent)]
+    Data(#[from] DataError),
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    #[error("{path}: {cause}. docs/training.md lists the settings")]
+    Config { path: PathBuf, cause: String },
+    #[error("no preset is called `{0}`: choose paper or small")]
+    UnknownPreset(String),
+    #[error("{0} cannot be trained by this version")]
+    Untrainable(Method),
+    #[error(
+        "{path}: its glyphs are {pack} px, but the model's are {model} px. Make the pack with `--size {model}`"
+    )]
+    SizeMismatch { path: PathBuf, pack: usize, model: usize },
+    #[error("{path}: has other network settings than this run: {differences}. Leave them to the model file")]
+    OtherNetwork { path: PathBuf, differences: String },
+    #[error(
+        "{path}: has {found} usable training fonts, and a style can be learned only from {least} or more, \
+         each with {characters} CJK characters that the source fonts have. Add fonts"
+    )]
+    TooFewFonts { path: PathBuf, found: usize, least: usize, characters: usize },
+    #[error(
+        "{path}: was started with {differences}. Repeat its settings to resume it, or choose a new run folder"
+    )]
+    OtherRun { path: PathBuf, differences: String },
+    #[error(
+        "{path}: holds {file} but no checkpoint, and training would overwrite it. Choose a new run folder"
+    )]
+    Occupied { path: PathBuf, file: &'static str },
+    #[error("{path}: another training is running in this folder. Stop it, or choose a new run folder")]
+    Busy { path: PathBuf },
+    #[error(
+        "{path}: `{term}` is not finite at step {step}. The checkpoint of step {kept} is kept. \
+         Start a new run with a lower `learning_rate`"
+    )]
+    Diverged { path: PathBuf, term: &'static str, step: u64, kept: u64 },
+}
+
+impl From<FontError> for TrainError {
+    fn from(error: FontError) -> Self {
+        Self::Data(error.into())
+    }
+}

@@ -1,0 +1,53 @@
+//! The sample sheet: what the model makes of a few designs, above the real glyphs.
+
+use crate::TrainError;
+use crate::corpus::{Corpus, Design};
+use fontgen_data::{Face, Sheet, Split, spread};
+use fontgen_models::{Model, Pair, Sample};
+
+const DESIGNS: usize = 6;
+const COLUMNS: usize = 10;
+const LABEL_WIDTH: usize = 260;
+const TITLE_HEIGHT: usize = 40;
+
+/// Held-out designs if the pack has any. The characters drawn are not among the references.
+pub(crate) fn sheet(
+    model: &Model,
+    corpus: &Corpus,
+    title: &str,
+    label_face: &Face,
+) -> Result<Sheet, TrainError> {
+    let (split, kind) = match corpus.split(Split::Test).next() {
+        Some(_) => (Split::Test, "held-out"),
+        None => (Split::Train, "training"),
+    };
+    let designs: Vec<&Design> = corpus.split(split).collect();
+    let (size, rows) = (model.size(), 2 * designs.len().min(DESIGNS));
+    let mut sheet = Sheet::new(LABEL_WIDTH + COLUMNS * size, TITLE_HEIGHT + rows * size);
+    sheet.write(label_face, &format!("{title}, {kind} designs, without adaptation"), 20.0, [8, 28])?;
+
+    for (index, design) in spread(&designs, DESIGNS).enumerate() {
+        let hand = &design.hands[design.hands.len() / 2];
+        let pairs = spread(&hand.characters, 2 * COLUMNS).map(|&c| corpus.pair(hand, hand.nearest_source, c));
+        let pairs: Vec<Pair> = pairs.collect::<Result<_, _>>()?;
+        let references = Vec::from_iter(pairs.iter().step_by(2).cloned());
+        let shown = pairs.into_iter().skip(1).step_by(2);
+        let (sources, real): (Vec<_>, Vec<_>) =
+            shown.map(|pair| (Sample { character: pair.character, glyph: pair.source }, pair.target)).unzip();
+        let made = model.style(&references)?.draw(&sources)?;
+
+        for (row, (label, glyphs)) in [("made", made), ("real", real)].into_iter().enumerate() {
+            let top = (TITLE_HEIGHT + (2 * index + row) * size) as i64;
+            sheet.write(
+                label_face,
+                &format!("{:.20}: {label}", design.name),
+                18.0,
+                [8, top + size as i64 / 2],
+            )?;
+            for (column, glyph) in glyphs.iter().enumerate() {
+                sheet.draw(glyph, [(LABEL_WIDTH + column * size) as i64, top]);
+            }
+        }
+    }
+    Ok(sheet)
+}

@@ -1,0 +1,146 @@
+//! Warp-Font's training step.
+
+mod alteration;
+mod batches;
+
+use crate::config::Config;
+use crate::corpus::Corpus;
+use crate::trainer::{Losses, Trainer};
+use crate::{Preset, TrainError};
+use batches::Sampling;
+use burn::tensor::Tensor;
+use fontgen_models::warp_font::{LossWeights, WarpFont, WarpFontConfig};
+use fontgen_models::{Adam, AdamConfig, Device, Model, ModelError, Weights};
+use rand::rngs::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Recipe {
+    learning_rate: f64,
+    warm_up_steps: u64,
+    /// The share of the schedule, at its end, over which the rate falls to zero.
+    decay_share: f64,
+    /// How much of the averaged weights each step keeps.
+    ema: f64,
+    adam: AdamConfig,
+    batch: Sampling,
+    losses: LossWeights,
+}
+
+impl Recipe {
+    fn check(&self) -> Result<(), ModelError> {
+        ModelError::check_range("learning_rate", self.learning_rate, 0.0..=1e6)?;
+        ModelError::check_range("decay_share", self.decay_share, 0.0..=1.0)?;
+        ModelError::check_range("ema", self.ema, 0.0..=0.99999)?;
+        self.adam.betas.iter().try_for_each(|&beta| ModelError::check_range("betas", beta, 0.0..=0.99999))?;
+        ModelError::check_range("weight_decay", self.adam.weight_decay, 0.0..=1.0)?;
+        ModelError::check_range("clip_norm", self.adam.clip_norm, 1e-6..=1e6)?;
+        self.batch.check()
+    }
+
+    fn rate(&self, step: u64, steps: u64) -> f64 {
+        let warm_up = (step + 1) as f64 / self.warm_up_steps.max(1) as f64;
+        let decay = (steps - step) as f64 / (steps as f64 * self.decay_share);
+        self.learning_rate * warm_up.min(decay).min(1.0)
+    }
+}
+
+pub(crate) struct WarpTrainer {
+    network: WarpFont,
+    recipe: Recipe,
+    steps: u64,
+    device: Device,
+    weights: Weights,
+    averaged: Weights,
+    adam: Adam,
+}
+
+impl Trainer for WarpTrainer {
+    type Network = WarpFontConfig;
+    type Recipe = Recipe;
+
+    fn preset(preset: Preset) -> Config<Self> {
+        let full = WarpFontConfig::default();
+        let (steps, model) = match preset {
+            Preset::Paper => (30_000, full),
+            Preset::Small => {
+                (3_000, WarpFontConfig { field_channels: 32, fine_channels: 16, coarse_channels: 32, ..full })
+            }
+        };
+        let recipe = Recipe {
+            learning_rate: 2e-3,
+            warm_up_steps: 100,
+            decay_share: 0.5,
+            ema: 0.998,
+            adam: AdamConfig { betas: [0.9, 0.99], weight_decay: 0.01, clip_norm: 1.0 },
+            batch: Sampling::default(),
+            losses: LossWeights::default(),
+        };
+        Config {
+            seed: 0,
+            steps,
+            save_every: 500,
+            sources: Vec::new(),
+            skip_designs: Vec::new(),
+            model,
+            recipe,
+        }
+    }
+
+    fn new(config: &Config<Self>, init: Option<Weights>, device: &Device) -> Result<Self, ModelError> {
+        config.recipe.check()?;
+        let network = config.model.init(config.seed, device)?;
+        let weights = init.unwrap_or_else(|| Weights::of(&network));
+        let (recipe, adam) = (config.recipe, Adam::new(config.recipe.adam, &weights));
+        Ok(Self {
+            network,
+            recipe,
+            steps: config.steps,
+            device: device.clone(),
+            averaged: weights.clone(),
+            weights,
+            adam,
+        })
+    }
+
+    fn characters_needed(&self) -> usize {
+        self.recipe.batch.characters()
+    }
+
+    fn step(&mut self, step: u64, corpus: &Corpus, random: &mut ChaCha8Rng) -> Result<Losses, TrainError> {
+        let batch = self.recipe.batch.draw(corpus, random, &self.device)?;
+        let network = self.weights.put_into_trainable(self.network.clone());
+        let (names, terms): (Vec<_>, Vec<_>) = network.losses(batch, &self.recipe.losses).into_iter().unzip();
+        let terms = Tensor::cat(terms, 0);
+        let grads = Weights::gradients(&network, &terms.clone().sum().backward());
+
+        let rate = self.recipe.rate(step, self.steps);
+        let norm = self.adam.step(&mut self.weights, &grads, step, |_| rate);
+        // Early on the average is short, so that it forgets the random start.
+        let keep = self.recipe.ema.min((step + 1) as f64 / (step + 10) as f64);
+        self.averaged = self.averaged.towards(&self.weights, 1.0 - keep as f32);
+
+        let values: Vec<f32> = terms.into_data().iter().collect();
+        let total = ("loss", values.iter().sum());
+        Ok([total]
+            .into_iter()
+            .chain(names.into_iter().zip(values))
+            .chain([("gradient_norm", norm)])
+            .collect())
+    }
+
+    fn state(&self) -> Weights {
+        let (mean, square) = (("adam_mean", &self.adam.mean), ("adam_square", &self.adam.square));
+        Weights::nest([("weights", &self.weights), ("averaged", &self.averaged), mean, square])
+    }
+
+    fn restore(&mut self, state: &Weights) {
+        (self.weights, self.averaged) = (state.part("weights"), state.part("averaged"));
+        (self.adam.mean, self.adam.square) = (state.part("adam_mean"), state.part("adam_square"));
+    }
+
+    fn model(&self) -> Model {
+        Model::WarpFont(self.averaged.put_into(self.network.clone()))
+    }
+}

@@ -1,0 +1,1 @@
+//! Holds the top-level examples and benchmarks. The libraries are under `crates/`.
