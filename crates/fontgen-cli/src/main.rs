@@ -7,7 +7,7 @@ mod commands;
 mod console;
 
 use clap::{Parser, Subcommand};
-use commands::{dataset, train};
+use commands::{dataset, generate, info, train};
 use console::Console;
 use fontgen_models::DeviceChoice;
 use std::process::ExitCode;
@@ -44,15 +44,19 @@ struct Common {
 
 #[derive(Subcommand)]
 enum Command {
+    Generate(generate::Arguments),
     Dataset(dataset::Arguments),
     Train(train::Arguments),
+    Info(info::Arguments),
 }
 
 fn main() -> ExitCode {
     let Arguments { command, common } = Arguments::parse();
     let console = Console::new(common.quiet);
     let result = match command {
+        Command::Generate(arguments) => generate::run(arguments, &common, &console),
         Command::Dataset(arguments) => dataset::run(arguments, &console),
+        Command::Info(arguments) => info::run(arguments, &console),
         Command::Train(arguments) => train::run(arguments, &common, &console),
     };
     console.clear();

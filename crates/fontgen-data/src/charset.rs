@@ -33,22 +33,23 @@ pub enum NamedSet {
     Punctuation,
 }
 
-const NAMES: [(&str, NamedSet); 8] = [
-    ("gb2312", NamedSet::Gb2312),
-    ("big5", NamedSet::Big5),
-    ("jis0208", NamedSet::Jis0208),
-    ("ks2350", NamedSet::Ks2350),
-    ("hangul", NamedSet::Hangul),
-    ("kana", NamedSet::Kana),
-    ("ascii", NamedSet::Ascii),
-    ("punctuation", NamedSet::Punctuation),
-];
-
 const PUNCTUATION: &str = "、。〃々〇〈〉《》「」『』【】〔〕〖〗〜・ー·–—―‘’“”‥…※￥°×÷℃";
 
 impl NamedSet {
+    /// Every set, with its name.
+    pub const ALL: [(&str, Self); 8] = [
+        ("gb2312", Self::Gb2312),
+        ("big5", Self::Big5),
+        ("jis0208", Self::Jis0208),
+        ("ks2350", Self::Ks2350),
+        ("hangul", Self::Hangul),
+        ("kana", Self::Kana),
+        ("ascii", Self::Ascii),
+        ("punctuation", Self::Punctuation),
+    ];
+
     pub(crate) fn names() -> String {
-        NAMES.map(|(name, _)| name).join(", ")
+        Self::ALL.map(|(name, _)| name).join(", ")
     }
 
     /// The set's own characters.
@@ -99,7 +100,7 @@ impl FromStr for NamedSet {
     /// Ignores case, spaces, hyphens and underscores.
     fn from_str(name: &str) -> Result<Self, DataError> {
         let key = name.replace(['-', '_', ' '], "").to_lowercase().replace("jisx", "jis");
-        let found = NAMES.iter().find(|(known, _)| *known == key);
+        let found = Self::ALL.iter().find(|(known, _)| *known == key);
         found.map(|(_, set)| *set).ok_or_else(|| DataError::UnknownSet { name: name.to_owned() })
     }
 }

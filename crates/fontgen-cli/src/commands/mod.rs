@@ -1,4 +1,6 @@
 //! One module for each subcommand.
 
 pub(crate) mod dataset;
+pub(crate) mod generate;
+pub(crate) mod info;
 pub(crate) mod train;

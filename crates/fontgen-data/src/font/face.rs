@@ -2,7 +2,7 @@
 
 use super::rasteriser::{self, Placement, Rasteriser, Rendered};
 use crate::frame::Frame;
-use crate::{DataError, FontError, read_limited};
+use crate::{CharSet, DataError, FontError, read_limited};
 use rayon::prelude::*;
 use skrifa::raw::{FileRef, TableProvider};
 use skrifa::string::StringId;
@@ -123,6 +123,16 @@ impl Face {
     /// The characters that the font maps, in order. Some may have empty outlines.
     pub fn mapped(&self) -> impl Iterator<Item = char> {
         self.outlines.glyph_ids.keys().copied()
+    }
+
+    /// The characters that really have an outline.
+    pub fn characters(&self) -> Result<CharSet, FontError> {
+        let mut found = CharSet::new();
+        for chunk in Vec::from_iter(self.mapped()).chunks(CHUNK) {
+            let rasteriser = self.rasteriser(chunk, 16)?;
+            found.extend(chunk.iter().filter(|&&character| rasteriser.has(character)));
+        }
+        Ok(found)
     }
 
     /// Where the canvas of a CJK letter lies in this font's em.

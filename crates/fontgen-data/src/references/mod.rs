@@ -73,16 +73,15 @@ impl References {
     }
 
     fn add_font(&mut self, face: Face) -> Result<(), DataError> {
-        let mapped: CharSet = face.mapped().collect();
+        let drawn = face.characters()?;
         // Characters of the font's own national set are the ones that source fonts have too.
-        let mut candidates = Vec::from_iter(&mapped & &NamedSet::usual_for(&mapped).characters());
+        let mut candidates = Vec::from_iter(&drawn & &NamedSet::usual_for(&drawn).characters());
         if candidates.len() < FONT_SAMPLES {
-            candidates = mapped.into_iter().filter(|&character| Script::of(character).is_some()).collect();
+            candidates = drawn.into_iter().filter(|&character| Script::of(character).is_some()).collect();
         }
-        let rasteriser = face.rasteriser(&candidates, Self::SIDE)?;
-        candidates.retain(|&character| rasteriser.has(character));
-        for &character in spread(&candidates, FONT_SAMPLES) {
-            self.glyphs.extend(rasteriser.render(character).map(|rendered| (character, rendered.glyph)));
+        let chosen = Vec::from_iter(spread(&candidates, FONT_SAMPLES).copied());
+        for (&character, rendered) in chosen.iter().zip(face.render(&chosen, Self::SIDE)?) {
+            self.glyphs.extend(rendered.map(|rendered| (character, rendered.glyph)));
         }
         self.fonts.push(face);
         Ok(())

@@ -1,0 +1,45 @@
+//! From a grey image to an outline: contours, then corners, then lines and curves between them.
+//!
+//! Lengths in these modules are in pixels, with y down.
+
+mod contours;
+mod corners;
+mod segments;
+mod spline;
+
+use crate::{Node, Outline};
+use fontgen_data::Glyph;
+use kurbo::Point;
+
+/// The distance between the samples that a contour is fitted to.
+const SPACING: f64 = 0.5;
+/// The canvas that the constants below are meant for.
+const NOMINAL_SIDE: f64 = 128.0;
+/// How far the outline may stray from the contour.
+const TOLERANCE: f64 = 0.2;
+/// Smaller islands of ink, and smaller holes, are specks.
+const LEAST_ISLAND: f64 = 4.0;
+const LEAST_HOLE: f64 = 1.5;
+
+/// Traces the line where a glyph's coverage is one half, to a fraction of a pixel.
+///
+/// Corners are kept sharp, straight edges become lines, curves join smoothly and specks are
+/// dropped. A stroke that nowhere covers half a pixel is lost.
+pub fn trace(glyph: &Glyph) -> Outline {
+    let side = glyph.side() as f64;
+    let scale = (side / NOMINAL_SIDE).max(1.0);
+    let is_speck = |area: f64| (-LEAST_HOLE..LEAST_ISLAND).contains(&(area / (scale * scale)));
+
+    let polygons = contours::find(glyph).into_iter().filter(|polygon| !is_speck(contours::area(polygon)));
+    let fitted = polygons.map(|polygon| {
+        let mut nodes = Vec::new();
+        for span in corners::split(&contours::resample(&polygon)) {
+            segments::fit(span.as_piece(), TOLERANCE * scale.sqrt(), &mut nodes);
+        }
+        segments::square_up(&mut nodes);
+        let on_canvas =
+            |node: Node| Node { point: Point::new(node.point.x / side, node.point.y / side), ..node };
+        Vec::from_iter(nodes.into_iter().map(on_canvas))
+    });
+    Outline { contours: fitted.filter(|nodes| nodes.len() >= 3).collect() }
+}

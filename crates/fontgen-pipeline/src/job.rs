@@ -1,0 +1,80 @@
+//! What a caller asks for and hears back.
+
+use fontgen_data::{CharSet, LeftOut};
+use fontgen_models::{Adaptation, Device};
+use std::path::PathBuf;
+
+/// A font to make. Start from [`Job::new`].
+#[derive(Clone, Debug)]
+pub struct Job {
+    /// Pictures named by their character, folders of them, or fonts.
+    pub references: Vec<PathBuf>,
+    /// The `.ttf` file to write.
+    pub output: PathBuf,
+    /// What to draw beside the references. `None` is the usual set of their script, with ASCII and punctuation.
+    pub characters: Option<CharSet>,
+    /// A model file. `None` is the bundled model.
+    pub model: Option<PathBuf>,
+    /// Fonts to take strokes from, in order, before the bundled ones.
+    pub sources: Vec<PathBuf>,
+    /// The family name. `None` is the output's file name without its ending.
+    pub family: Option<String>,
+    /// How the model is tuned to the references.
+    pub adaptation: Adaptation,
+    /// Where to compute.
+    pub device: Device,
+}
+
+impl Job {
+    /// A job with the defaults, on the CPU.
+    pub fn new(references: impl IntoIterator<Item = impl Into<PathBuf>>, output: impl Into<PathBuf>) -> Self {
+        Self {
+            references: references.into_iter().map(Into::into).collect(),
+            output: output.into(),
+            characters: None,
+            model: None,
+            sources: Vec::new(),
+            family: None,
+            adaptation: Adaptation::default(),
+            device: Device::flex(),
+        }
+    }
+}
+
+/// The long parts of a job, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Tuning the model to the references, counted in steps.
+    Adapting,
+    /// Drawing and tracing, counted in characters.
+    Drawing,
+}
+
+/// How far a job is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Progress {
+    pub stage: Stage,
+    pub done: usize,
+    pub total: usize,
+}
+
+/// What went into the font, and what did not.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The font's family name.
+    pub family: String,
+    /// How many characters it has, without the spaces.
+    pub characters: usize,
+    /// How many of them are the references themselves.
+    pub references: usize,
+    /// Wanted characters that no source font has.
+    pub missing: Vec<char>,
+    /// Reference pictures that were not used.
+    pub left_out: Vec<LeftOut>,
+    /// The source fonts that gave strokes, the preferred one first.
+    pub sources: Vec<String>,
+    /// Each variable font among the inputs, with the instance that was used.
+    pub instances: Vec<(String, String)>,
+}
