@@ -13,6 +13,22 @@ pub(super) struct Walk {
     pub(super) step: usize,
 }
 
+impl Walk {
+    /// One run.
+    pub(super) fn line(length: usize, step: usize) -> Self {
+        Self { runs: 1, run_step: 0, length, step }
+    }
+
+    /// Every position, in order.
+    pub(super) fn visited(self) -> Vec<usize> {
+        let mut positions = Vec::with_capacity(self.runs * self.length);
+        for run in 0..self.runs {
+            positions.extend((0..self.length).map(|index| run * self.run_step + index * self.step));
+        }
+        positions
+    }
+}
+
 /// The right matrix, cut into aligned panels that are a few vectors wide.
 pub(super) struct Panels {
     level: Level,
@@ -21,6 +37,8 @@ pub(super) struct Panels {
     aligned: usize,
     depth: usize,
     columns: usize,
+    /// Rounded up to whole vectors.
+    padded_columns: usize,
     /// Columns in each panel but the last, which may be narrower.
     width: usize,
 }
@@ -39,23 +57,28 @@ impl Panels {
         let mut storage: Vec<f32> = Vec::with_capacity(depth * vectors * lanes + CACHE_LINE);
         let aligned = storage.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<f32>();
         storage.resize(aligned, 0.0);
-        for first in (0..columns).step_by(width) {
-            let count = width.min(columns - first);
-            for row in matrix.chunks_exact(columns) {
-                storage.extend_from_slice(&row[first..][..count]);
-                storage.resize(storage.len() + count.next_multiple_of(lanes) - count, 0.0);
+        if width == columns {
+            storage.extend_from_slice(matrix);
+        } else {
+            for first in (0..columns).step_by(width) {
+                let count = width.min(columns - first);
+                for row in matrix.chunks_exact(columns) {
+                    storage.extend_from_slice(&row[first..][..count]);
+                    storage.resize(storage.len() + count.next_multiple_of(lanes) - count, 0.0);
+                }
             }
         }
-        Self { level, storage, aligned, depth, columns, width }
+        Self { level, storage, aligned, depth, columns, padded_columns: vectors * lanes, width }
     }
 
     /// Adds `left × self` to the row-major `output`. Row `i` of the left matrix walks `image` from `starts[i]`.
     pub(super) fn accumulate(&self, image: &[f32], starts: &[usize], walk: Walk, output: &mut [f32]) {
-        let reach = (walk.runs - 1) * walk.run_step + (walk.length - 1) * walk.step;
-        assert!(starts.iter().all(|start| start + reach < image.len()));
-        assert_eq!(walk.runs * walk.length, self.depth);
-        assert_eq!(output.len(), starts.len() * self.columns);
-        dispatch!(self.level, simd => Product { panels: self, image, starts, walk }.run(simd, output));
+        Product { panels: self, image, starts, walk, accumulates: true }.compute(output);
+    }
+
+    /// Like [`accumulate`](Self::accumulate), but overwrites `output`.
+    pub(super) fn multiply(&self, image: &[f32], starts: &[usize], walk: Walk, output: &mut [f32]) {
+        Product { panels: self, image, starts, walk, accumulates: false }.compute(output);
     }
 }
 
@@ -69,21 +92,39 @@ const fn has_32_registers(lanes: usize) -> bool {
     lanes == 16 || cfg!(target_arch = "aarch64")
 }
 
-/// Operands whose bounds [`Panels::accumulate`] has checked.
 struct Product<'a> {
     panels: &'a Panels,
     image: &'a [f32],
     starts: &'a [usize],
     walk: Walk,
+    accumulates: bool,
 }
 
 impl Product<'_> {
+    fn compute(&self, output: &mut [f32]) {
+        let (&Panels { level, depth, columns, padded_columns, .. }, walk) = (self.panels, self.walk);
+        let reach = (walk.runs - 1) * walk.run_step + (walk.length - 1) * walk.step;
+        assert!(self.starts.iter().all(|start| start + reach < self.image.len()));
+        assert_eq!((walk.runs * walk.length, output.len()), (depth, self.starts.len() * columns));
+
+        // Sums stay in registers only if they are stored as whole vectors.
+        let mut padded =
+            vec![0.0; if padded_columns == columns { 0 } else { self.starts.len() * padded_columns }];
+        let whole = if padded.is_empty() { &mut *output } else { &mut padded };
+        dispatch!(level, simd => self.run(simd, whole));
+        for (output, sums) in output.chunks_exact_mut(columns).zip(padded.chunks_exact(padded_columns)) {
+            for (output, sum) in output.iter_mut().zip(sums) {
+                *output = if self.accumulates { *output + sum } else { *sum };
+            }
+        }
+    }
+
     #[inline(always)]
     fn run<S: Simd>(&self, simd: S, output: &mut [f32]) {
-        let Panels { columns, width, .. } = *self.panels;
+        let Panels { padded_columns: columns, width, .. } = *self.panels;
         for first in (0..columns).step_by(width) {
             // The most rows whose sums still fit in registers.
-            match (has_32_registers(S::f32s::LEN), width.min(columns - first).div_ceil(S::f32s::LEN)) {
+            match (has_32_registers(S::f32s::LEN), width.min(columns - first) / S::f32s::LEN) {
                 (true, 4) => self.panel::<S, 6, 4>(simd, first, output),
                 (true, 3) => self.panel::<S, 8, 3>(simd, first, output),
                 (true, 2) => self.panel::<S, 8, 2>(simd, first, output),
@@ -102,7 +143,7 @@ impl Product<'_> {
         first: usize,
         output: &mut [f32],
     ) {
-        let Panels { ref storage, aligned, depth, columns, .. } = *self.panels;
+        let Panels { ref storage, aligned, depth, padded_columns: columns, .. } = *self.panels;
         let (lanes, walk) = (S::f32s::LEN, self.walk);
         let width = VECTORS * lanes;
         let panel = &storage[aligned + first * depth..][..depth * width];
@@ -121,7 +162,7 @@ impl Product<'_> {
                         *vector = S::f32s::from_slice(simd, values);
                     }
                     for (sums, row) in sums.iter_mut().zip(rows) {
-                        // SAFETY: `at` is at most the walk's reach, which `accumulate` checked for every start.
+                        // SAFETY: `at` is at most the walk's reach, which `compute` checked for every start.
                         let left = S::f32s::splat(simd, unsafe { *row.get_unchecked(at) });
                         for (sum, vector) in sums.iter_mut().zip(vectors) {
                             *sum = left.mul_add(vector, *sum);
@@ -130,12 +171,12 @@ impl Product<'_> {
                     at += walk.step;
                 }
             }
-            for (sums, output) in sums.into_iter().zip(output.chunks_exact_mut(columns)) {
-                for (sum, output) in sums.into_iter().zip(output[first..].chunks_mut(lanes)) {
-                    if output.len() == lanes {
-                        (S::f32s::from_slice(simd, output) + sum).store_slice(output);
-                    } else {
-                        crate::buffer::add_to(output, sum.as_slice());
+            for (row, sums) in sums.iter().enumerate() {
+                if let Some(output) = output.get_mut(row * columns + first..row * columns + first + width) {
+                    for (&sum, output) in sums.iter().zip(output.chunks_exact_mut(lanes)) {
+                        let total =
+                            if self.accumulates { S::f32s::from_slice(simd, output) + sum } else { sum };
+                        total.store_slice(output);
                     }
                 }
             }

@@ -1,13 +1,16 @@
 //! Two-dimensional convolution.
 
+mod direct;
 mod gemm;
-mod passes;
+mod input_gradient;
+mod window;
+mod winograd;
 
 use crate::buffer::{Buffer, View};
 use crate::operation::{Operation, apply};
 use burn::tensor::{Tensor, module, ops::ConvOptions};
 use fearless_simd::Level;
-use passes::Window;
+use window::Window;
 
 /// Convolves with zero padding on every side.
 ///
@@ -65,7 +68,7 @@ impl Operation<3> for Conv {
     }
 
     fn forward(self, level: Level, [input, weight, bias]: [View; 3]) -> Buffer {
-        passes::correlate(level, input, weight.values, bias.values, self.window(input, weight))
+        correlate(level, input, weight.values, bias.values, self.window(input, weight))
     }
 
     fn backward(
@@ -77,12 +80,34 @@ impl Operation<3> for Conv {
     ) -> [Option<Buffer>; 3] {
         let window = self.window(input, weight);
         let (input_grad, parameter_grads) = rayon::join(
-            || wanted[0].then(|| passes::input_gradient(level, input.dims, weight, grad, window)),
-            || (wanted[1] || wanted[2]).then(|| passes::parameter_gradients(level, input, grad, window)),
+            || wanted[0].then(|| input_gradient::compute(level, input.dims, weight, grad, window)),
+            || (wanted[1] || wanted[2]).then(|| parameter_gradients(level, input, grad, window)),
         );
         let (weight_grad, bias_grad) = parameter_grads.unzip();
         [input_grad, weight_grad, bias_grad]
     }
+}
+
+fn correlate(level: Level, input: View, weight: &[f32], bias: &[f32], window: Window) -> Buffer {
+    let method = if winograd::suits(window, input.dims[3], bias.len()) {
+        winograd::correlate
+    } else {
+        direct::correlate
+    };
+    method(level, input, weight, bias, window)
+}
+
+/// The gradients of the weight and of the bias.
+fn parameter_gradients(level: Level, input: View, grad: View, window: Window) -> (Buffer, Buffer) {
+    let (inputs, outputs) = (input.dims[3], grad.dims[3]);
+    let method = if winograd::suits(window, inputs, outputs) {
+        winograd::parameter_gradients
+    } else {
+        direct::parameter_gradients
+    };
+    let (weight, bias) = method(level, input, grad, window);
+    let dims = [window.kernel[0], window.kernel[1], inputs, outputs];
+    (Buffer { values: weight, dims }, Buffer { values: bias, dims: [1, 1, 1, outputs] })
 }
 
 #[cfg(test)]
@@ -100,6 +125,17 @@ mod tests {
                 [cases.size(1..=3), kernel[0] + cases.size(0..=9), kernel[1] + cases.size(0..=9), kernel[2]];
             let inputs = [input, kernel, [1, 1, 1, kernel[3]]].map(|dims| cases.tensor(dims, 1.0));
             assert_kernel_matches(conv, inputs);
+        }
+    }
+
+    #[test]
+    fn winograd_matches_the_definition_on_odd_shapes() {
+        let mut cases = Cases::new(7);
+        for _ in 0..12 {
+            let kernel = [3, 3, 16 * cases.size(1..=3), 16 * cases.size(1..=5)];
+            let input = [cases.size(1..=5), cases.size(8..=29), cases.size(8..=29), kernel[2]];
+            let inputs = [input, kernel, [1, 1, 1, kernel[3]]].map(|dims| cases.tensor(dims, 1.0));
+            assert_kernel_matches(Conv { stride: 1, padding: cases.size(0..=3) }, inputs);
         }
     }
 
