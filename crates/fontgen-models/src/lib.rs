@@ -20,12 +20,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod adam;
 mod blocks;
 mod error;
 mod images;
 pub mod losses;
 mod model;
+mod optimiser;
 #[cfg(feature = "pretrained")]
 mod pretrained;
 mod style;
@@ -33,13 +33,13 @@ mod tensor_file;
 pub mod warp_font;
 mod weights;
 
-pub use adam::{Adam, AdamConfig};
 pub use burn;
 pub use burn::tensor::Device;
 pub use error::{FileError, ModelError};
 pub use fontgen_ops::{DeviceChoice, DeviceError};
 pub use images::{to_glyphs, to_tensor};
 pub use model::{Method, Model};
+pub use optimiser::{Optimiser, OptimiserConfig};
 #[cfg(feature = "pretrained")]
 pub use pretrained::bundled_sources;
 pub use style::{Adaptation, Pair, Sample, Style};

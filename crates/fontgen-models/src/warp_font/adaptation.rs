@@ -3,7 +3,7 @@
 use super::field::warp;
 use super::{FieldNet, LossWeights, Renderer, WarpFont};
 use crate::style::Drawer;
-use crate::{Adam, AdamConfig, Adaptation, Pair, Sample, Weights, to_glyphs, to_tensor};
+use crate::{Adaptation, Optimiser, OptimiserConfig, Pair, Sample, Weights, to_glyphs, to_tensor};
 use burn::module::{Module, Param, ParamId};
 use burn::tensor::{Device, Tensor, activation::sigmoid};
 use fontgen_data::{Glyph, spread};
@@ -15,7 +15,8 @@ const ENCODED: usize = 64;
 const BATCH: usize = 16;
 const STYLE_RATE: f64 = 0.03;
 const RENDERER_RATE: f64 = 3e-4;
-const ADAM: AdamConfig = AdamConfig { betas: [0.9, 0.99], weight_decay: 0.0, clip_norm: 1.0 };
+const OPTIMISER: OptimiserConfig =
+    OptimiserConfig { betas: [0.9, 0.99], weight_decay: 0.0, clip_norm: 1.0, muon: false };
 
 pub(crate) struct WarpStyle {
     teacher: FieldNet,
@@ -76,7 +77,7 @@ impl Drawer for WarpStyle {
     fn adapt(&mut self, references: &[Pair], adaptation: Adaptation, progress: &mut dyn FnMut(usize)) {
         let mut random = ChaCha8Rng::seed_from_u64(adaptation.seed);
         let mut weights = Weights::of(&self.tuned);
-        let mut adam = Adam::new(ADAM, &weights);
+        let mut optimiser = Optimiser::new(OPTIMISER, &weights);
         let loss_weights = LossWeights::default();
         for step in 0..adaptation.steps {
             let (sources, targets) = tensors(references.sample(&mut random, BATCH), &self.device());
@@ -93,7 +94,7 @@ impl Drawer for WarpStyle {
             let fade = (2.0 * (1.0 - step as f64 / adaptation.steps as f64)).min(1.0);
             let rate =
                 |name: &str| fade * if name.starts_with("renderer.") { RENDERER_RATE } else { STYLE_RATE };
-            adam.step(&mut weights, &Weights::gradients(&tuned, &loss.backward()), step as u64, rate);
+            optimiser.step(&mut weights, &Weights::gradients(&tuned, &loss.backward()), step as u64, rate);
             progress(step + 1);
         }
         self.tuned = weights.put_into(self.tuned.clone());

@@ -27,6 +27,9 @@ impl StyleEncoder {
             self.convs.iter().fold(blocks_of([references, sources]), |x, conv| silu(conv.forward(x)));
         let pooled = pool(features);
         let [count, width] = pooled.dims();
-        self.head.forward(pooled.reshape([styles, count / styles, width]).mean_dim(1).squeeze_dim(1))
+        let style =
+            self.head.forward(pooled.reshape([styles, count / styles, width]).mean_dim(1).squeeze_dim(1));
+        // The style multiplies block after block, so an unusual one must not also be a large one.
+        style.clone() / (style.square().mean_dim(1) + 1e-6).sqrt()
     }
 }

@@ -10,7 +10,7 @@ use crate::{Preset, TrainError};
 use batches::Sampling;
 use burn::tensor::Tensor;
 use fontgen_models::warp_font::{LossWeights, WarpFont, WarpFontConfig};
-use fontgen_models::{Adam, AdamConfig, Device, Model, ModelError, Weights};
+use fontgen_models::{Device, Model, ModelError, Optimiser, OptimiserConfig, Weights};
 use rand::rngs::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,7 @@ pub(crate) struct Recipe {
     decay_share: f64,
     /// How much of the averaged weights each step keeps.
     ema: f64,
-    adam: AdamConfig,
+    optimiser: OptimiserConfig,
     batch: Sampling,
     losses: LossWeights,
 }
@@ -33,9 +33,12 @@ impl Recipe {
         ModelError::check_range("learning_rate", self.learning_rate, 0.0..=1e6)?;
         ModelError::check_range("decay_share", self.decay_share, 0.0..=1.0)?;
         ModelError::check_range("ema", self.ema, 0.0..=0.99999)?;
-        self.adam.betas.iter().try_for_each(|&beta| ModelError::check_range("betas", beta, 0.0..=0.99999))?;
-        ModelError::check_range("weight_decay", self.adam.weight_decay, 0.0..=1.0)?;
-        ModelError::check_range("clip_norm", self.adam.clip_norm, 1e-6..=1e6)?;
+        self.optimiser
+            .betas
+            .iter()
+            .try_for_each(|&beta| ModelError::check_range("betas", beta, 0.0..=0.99999))?;
+        ModelError::check_range("weight_decay", self.optimiser.weight_decay, 0.0..=1.0)?;
+        ModelError::check_range("clip_norm", self.optimiser.clip_norm, 1e-6..=1e6)?;
         self.batch.check()
     }
 
@@ -53,7 +56,7 @@ pub(crate) struct WarpTrainer {
     device: Device,
     weights: Weights,
     averaged: Weights,
-    adam: Adam,
+    optimiser: Optimiser,
 }
 
 impl Trainer for WarpTrainer {
@@ -73,7 +76,7 @@ impl Trainer for WarpTrainer {
             warm_up_steps: 100,
             decay_share: 0.5,
             ema: 0.998,
-            adam: AdamConfig { betas: [0.9, 0.99], weight_decay: 0.01, clip_norm: 1.0 },
+            optimiser: OptimiserConfig { betas: [0.9, 0.99], weight_decay: 0.05, clip_norm: 1.0, muon: true },
             batch: Sampling::default(),
             losses: LossWeights::default(),
         };
@@ -92,7 +95,7 @@ impl Trainer for WarpTrainer {
         config.recipe.check()?;
         let network = config.model.init(config.seed, device)?;
         let weights = init.unwrap_or_else(|| Weights::of(&network));
-        let (recipe, adam) = (config.recipe, Adam::new(config.recipe.adam, &weights));
+        let (recipe, optimiser) = (config.recipe, Optimiser::new(config.recipe.optimiser, &weights));
         Ok(Self {
             network,
             recipe,
@@ -100,7 +103,7 @@ impl Trainer for WarpTrainer {
             device: device.clone(),
             averaged: weights.clone(),
             weights,
-            adam,
+            optimiser,
         })
     }
 
@@ -116,7 +119,7 @@ impl Trainer for WarpTrainer {
         let grads = Weights::gradients(&network, &terms.clone().sum().backward());
 
         let rate = self.recipe.rate(step, self.steps);
-        let norm = self.adam.step(&mut self.weights, &grads, step, |_| rate);
+        let norm = self.optimiser.step(&mut self.weights, &grads, step, |_| rate);
         // Early on the average is short, so that it forgets the random start.
         let keep = self.recipe.ema.min((step + 1) as f64 / (step + 10) as f64);
         self.averaged = self.averaged.towards(&self.weights, 1.0 - keep as f32);
@@ -131,13 +134,13 @@ impl Trainer for WarpTrainer {
     }
 
     fn state(&self) -> Weights {
-        let (mean, square) = (("adam_mean", &self.adam.mean), ("adam_square", &self.adam.square));
+        let (mean, square) = (("mean", &self.optimiser.mean), ("square", &self.optimiser.square));
         Weights::nest([("weights", &self.weights), ("averaged", &self.averaged), mean, square])
     }
 
     fn restore(&mut self, state: &Weights) {
         (self.weights, self.averaged) = (state.part("weights"), state.part("averaged"));
-        (self.adam.mean, self.adam.square) = (state.part("adam_mean"), state.part("adam_square"));
+        (self.optimiser.mean, self.optimiser.square) = (state.part("mean"), state.part("square"));
     }
 
     fn model(&self) -> Model {

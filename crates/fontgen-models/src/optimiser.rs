@@ -1,0 +1,105 @@
+//! AdamW and Muon on named weights, so that their state goes into a checkpoint by name.
+
+use crate::Weights;
+use burn::tensor::Tensor;
+use serde::{Deserialize, Serialize};
+
+const EPSILON: f64 = 1e-8;
+/// Narrower matrices, such as a network's first and last layers, stay with Adam.
+const LEAST_MUON_RANK: usize = 16;
+
+/// The settings of an [`Optimiser`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OptimiserConfig {
+    /// How slowly the means of the gradient and of its square move.
+    pub betas: [f64; 2],
+    /// Decoupled weight decay.
+    pub weight_decay: f64,
+    /// A gradient with a larger norm is scaled down to this.
+    pub clip_norm: f64,
+    /// Whether wide weight matrices move by their orthogonalised momentum (Muon) and not by Adam.
+    pub muon: bool,
+}
+
+/// AdamW, with Muon for wide matrices if it is switched on.
+#[derive(Clone, Debug)]
+pub struct Optimiser {
+    /// The settings.
+    pub config: OptimiserConfig,
+    /// The moving mean of the gradient.
+    pub mean: Weights,
+    /// The moving mean of its square. It stays zero where Muon is used.
+    pub square: Weights,
+}
+
+impl Optimiser {
+    /// A fresh optimiser for `weights`.
+    pub fn new(config: OptimiserConfig, weights: &Weights) -> Self {
+        let zeros = weights.map(|_, values| values.zeros_like());
+        Self { config, mean: zeros.clone(), square: zeros }
+    }
+
+    /// Takes step number `step`, counted from 0, with the learning rate that `rate` gives each
+    /// tensor's name. Returns the gradient's norm before clipping.
+    pub fn step(
+        &mut self,
+        weights: &mut Weights,
+        grads: &Weights,
+        step: u64,
+        rate: impl Fn(&str) -> f64 + Sync,
+    ) -> f32 {
+        let OptimiserConfig { betas: [first, second], weight_decay, clip_norm, muon } = self.config;
+        let muon_shape = |name: &str| {
+            let (&columns, rows) = grads.0[name].shape.split_last()?;
+            let rows: usize = rows.iter().product();
+            (muon && rows.min(columns) >= LEAST_MUON_RANK).then_some([rows, columns])
+        };
+        let norm = grads.norm();
+        let clip = (clip_norm / f64::from(norm)).min(1.0);
+        let with_gradient =
+            |name: &str, mean: Tensor<1>| mean * first + grads.values(name) * (clip * (1.0 - first));
+        self.mean = self.mean.map(with_gradient);
+        self.square = self.square.map(|name, square| match muon_shape(name) {
+            Some(_) => square,
+            None => square * second + grads.values(name).square() * (clip * clip * (1.0 - second)),
+        });
+
+        let [mean_bias, square_bias] = [first, second].map(|beta| 1.0 - beta.powf(step as f64 + 1.0));
+        *weights = weights.map(|name, values| {
+            let (direction, scale) = match muon_shape(name) {
+                Some([rows, columns]) => {
+                    let ahead = with_gradient(name, self.mean.values(name)).reshape([rows, columns]);
+                    // Scaled to the usual size of Adam's steps, so that one rate serves both.
+                    (orthogonalised(ahead).flatten(0, 1), 0.2 * (rows.max(columns) as f64).sqrt())
+                }
+                None => {
+                    let spread = self.square.values(name).sqrt() + EPSILON * square_bias.sqrt();
+                    (self.mean.values(name) / spread, square_bias.sqrt() / mean_bias)
+                }
+            };
+            values * (1.0 - rate(name) * weight_decay) - direction * (rate(name) * scale)
+        });
+        norm
+    }
+}
+
+/// Brings the singular values near 1 by Muon's Newton-Schulz iteration. It runs on the small Gram
+/// matrix, and touches the large one only at the start and the end.
+fn orthogonalised(matrix: Tensor<2>) -> Tensor<2> {
+    let [rows, columns] = matrix.dims();
+    if rows < columns {
+        return orthogonalised(matrix.transpose()).transpose();
+    }
+    let identity = Tensor::<2>::eye(columns, &matrix.device());
+    let gram = matrix.clone().transpose().matmul(matrix.clone());
+    let energy = ((gram.clone() * identity.clone()).sum() + 1e-24).unsqueeze::<2>();
+    let (mut gram, mut mixing) = (gram / energy.clone(), identity.clone() / energy.sqrt());
+    for _ in 0..5 {
+        let factor =
+            gram.clone().matmul(gram.clone()) * 2.0315 - gram.clone() * 4.775 + identity.clone() * 3.4445;
+        gram = factor.clone().matmul(gram).matmul(factor.clone());
+        mixing = mixing.matmul(factor);
+    }
+    matrix.matmul(mixing)
+}
