@@ -1,5 +1,6 @@
 //! What can be wrong with users' files.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -74,6 +75,13 @@ pub enum DataError {
 }
 
 impl DataError {
+    /// `Ok` if each of the `named` designs is `known`: a misspelt one would silently have no effect.
+    pub fn check_designs(named: &[String], known: &BTreeSet<&str>) -> Result<(), Self> {
+        let unknown = named.iter().find(|design| !known.contains(design.as_str())).cloned();
+        let known = || Vec::from_iter(known.iter().copied()).join(", ");
+        unknown.map_or(Ok(()), |design| Err(Self::UnknownDesign { design, known: known() }))
+    }
+
     /// Names the file in an error from reading it.
     pub fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Read { path: path.to_owned(), source }

@@ -103,3 +103,44 @@ fn orthogonalised(matrix: Tensor<2>) -> Tensor<2> {
     }
     matrix.matmul(mixing)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::images::floats;
+    use crate::weights::Weight;
+    use burn::tensor::Device;
+
+    fn single(values: [f32; 3]) -> Weights {
+        Weights(
+            [(
+                "only".to_owned(),
+                Weight { shape: vec![3], values: Tensor::from_floats(values, &Device::flex()) },
+            )]
+            .into(),
+        )
+    }
+
+    #[test]
+    fn adam_agrees_with_pytorch() {
+        let mut weights = single([1.0, -2.0, 0.5]);
+        let config = OptimiserConfig { betas: [0.9, 0.99], weight_decay: 0.05, clip_norm: 1.0, muon: true };
+        let mut optimiser = Optimiser::new(config, &weights);
+        for (step, gradient) in (0..).zip([[0.3, -0.1, 0.2], [3.0, 4.0, 0.0], [-0.2, 0.1, 0.001]]) {
+            optimiser.step(&mut weights, &single(gradient), step, |_| 0.1);
+        }
+        // From torch.optim.AdamW after clip_grad_norm_, in PyTorch 2.9.
+        let expected = [0.736_908_26, -1.994_349_2, 0.274_360_72];
+        assert!(floats(weights.values("only")).iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5));
+    }
+
+    #[test]
+    fn orthogonalising_evens_out_the_singular_values() {
+        // Rows that are orthogonal already, with lengths from 1 down to 0.01.
+        let rows = [[0.5, 0.5, 0.5, 0.5], [0.05, -0.05, 0.05, -0.05], [0.005, 0.005, -0.005, -0.005]];
+        let result = floats(orthogonalised(Tensor::from_floats(rows, &Device::flex())));
+        for (found, given) in result.iter().zip(rows.as_flattened()) {
+            assert!((0.65..1.25).contains(&(2.0 * found * f32::signum(*given))), "{result:?}");
+        }
+    }
+}

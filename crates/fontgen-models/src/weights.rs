@@ -1,6 +1,7 @@
 //! A network's parameters by name, apart from the network.
 
 use crate::FileError;
+use crate::images::floats;
 use burn::module::{Module, ModuleMapper, ModuleVisitor, Param};
 use burn::tensor::{Gradients, Tensor};
 use rayon::prelude::*;
@@ -119,6 +120,12 @@ impl Weights {
     pub fn norm(&self) -> f32 {
         let squares = self.0.values().map(|weight| weight.values.clone().square().sum());
         Tensor::cat(squares.collect(), 0).sum().into_scalar::<f32>().sqrt()
+    }
+
+    /// Tells different weights apart, alike on every device.
+    pub fn fingerprint(&self) -> u32 {
+        let values = self.0.values().flat_map(|weight| floats(weight.values.clone()));
+        values.fold(0_u32, |hash, value| hash.wrapping_mul(31).wrapping_add(value.to_bits()))
     }
 
     /// How many values there are.

@@ -44,7 +44,7 @@ fn run(job: &Job, progress: &mut dyn FnMut(Stage, usize, usize)) -> Result<Summa
         for (&character, drawn) in chunk.iter().zip(draw(&style, &sources, chunk, model.size())?) {
             match drawn {
                 Some(drawn) if font.insert(character, &drawn.outline, drawn.placement) => {
-                    drop(used.insert(drawn.source))
+                    used.insert(drawn.source);
                 }
                 _ => missing.push(character),
             }

@@ -21,6 +21,7 @@ mod error;
 mod job;
 mod run_folder;
 mod samples;
+mod setup;
 mod trainer;
 mod training_loop;
 mod warp_font;

@@ -24,6 +24,8 @@ pub struct Checkpoint {
     pub step: u64,
     /// The dataset pack's fingerprint.
     pub pack: u32,
+    /// The fingerprint of the model that it started from, if any.
+    pub init: Option<u32>,
     /// All of the run's settings.
     pub config: serde_json::Value,
 }

@@ -1,15 +1,15 @@
 //! The one loop that trains every method.
 
-use crate::config::{Config, differences};
+use crate::config::Config;
 use crate::corpus::Corpus;
 use crate::run_folder::RunFolder;
+use crate::setup::Setup;
 use crate::trainer::Trainer;
 use crate::warp_font::WarpTrainer;
 use crate::{Checkpoint, Event, Job, Outcome, TrainError, samples};
 use fontgen_data::{Face, Pack, Sources, Split};
-use fontgen_models::{Method, Model, ModelError, Weights, bundled_sources};
+use fontgen_models::{Method, bundled_sources};
 use rand::{SeedableRng, rngs::ChaCha8Rng};
-use serde_json::json;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -39,7 +39,7 @@ struct Run<'a, T: Trainer> {
     label_face: Face,
     folder: RunFolder,
     step: u64,
-    saved_step: u64,
+    saved: Checkpoint,
 }
 
 impl<'a, T: Trainer> Run<'a, T> {
@@ -47,8 +47,7 @@ impl<'a, T: Trainer> Run<'a, T> {
     fn open(job: &'a Job, report: &mut impl FnMut(Event)) -> Result<Self, TrainError> {
         let started = Instant::now();
         let pack = Pack::open(&job.data)?;
-        let resumed = RunFolder::resumable(&job.folder, &job.device)?;
-        let (config, trainer) = prepare::<T>(job, &pack, resumed.as_ref())?;
+        let Setup { config, trainer, checkpoint } = Setup::<T>::new(job, &pack)?;
 
         let bundled = bundled_sources();
         let label_face = bundled.0[0].clone();
@@ -58,7 +57,7 @@ impl<'a, T: Trainer> Run<'a, T> {
 
         let used: BTreeSet<usize> =
             corpus.split(Split::Train).flat_map(|d| &d.hands).map(|hand| hand.font).collect();
-        let least = if resumed.is_some() || job.init.is_some() { 1 } else { LEAST_FONTS };
+        let least = if checkpoint.init.is_some() { 1 } else { LEAST_FONTS };
         if used.len() < least {
             let characters = trainer.characters_needed();
             return Err(TrainError::TooFewFonts {
@@ -77,9 +76,9 @@ impl<'a, T: Trainer> Run<'a, T> {
             }
         }
 
-        let step = resumed.map_or(0, |(checkpoint, _)| checkpoint.step);
+        let step = checkpoint.step;
         let folder = RunFolder::open(&job.folder, step)?;
-        Ok(Self { job, started, config, trainer, corpus, label_face, folder, step, saved_step: step })
+        Ok(Self { job, started, config, trainer, corpus, label_face, folder, step, saved: checkpoint })
     }
 
     fn train(mut self, stop: &AtomicBool, report: &mut impl FnMut(Event)) -> Result<Outcome, TrainError> {
@@ -103,7 +102,7 @@ impl<'a, T: Trainer> Run<'a, T> {
                 self.save()?;
             }
         }
-        if self.step > self.saved_step {
+        if self.step > self.saved.step {
             self.save()?;
         }
         Ok(Outcome { step: self.step, steps: self.config.steps, model: self.folder.model_path() })
@@ -115,51 +114,15 @@ impl<'a, T: Trainer> Run<'a, T> {
         if !state.norm().is_finite() {
             return Err(self.diverged("weights"));
         }
-        let checkpoint =
-            Checkpoint { method, step, pack: self.corpus.pack.fingerprint(), config: json!(self.config) };
+        let checkpoint = Checkpoint { step, ..self.saved.clone() };
         self.folder.save(&checkpoint, &state, &model)?;
-        self.saved_step = step;
+        self.saved = checkpoint;
         let sheet =
             samples::sheet(&model, &self.corpus, &format!("{method}, step {step}"), &self.label_face)?;
         Ok(sheet.save(&self.folder.sheet_path(step))?)
     }
 
     fn diverged(&self, term: &'static str) -> TrainError {
-        TrainError::Diverged { path: self.job.folder.clone(), term, step: self.step, kept: self.saved_step }
+        TrainError::Diverged { path: self.job.folder.clone(), term, step: self.step, kept: self.saved.step }
     }
-}
-
-/// Settles the settings and brings the trainer to where the run stands.
-fn prepare<T: Trainer>(
-    job: &Job,
-    pack: &Pack,
-    resumed: Option<&(Checkpoint, Weights)>,
-) -> Result<(Config<T>, T), TrainError> {
-    let init = job.init.as_ref().map(|path| Model::load(path, &job.device)).transpose()?;
-    let network = init.as_ref().map_or(json!({ "size": pack.size() }), Model::config);
-    let config =
-        Config::<T>::resolve(job, resumed.map(|(checkpoint, _)| &checkpoint.config), network.clone())?;
-    let settings = json!(config);
-
-    if let Some((path, differences)) = job.init.clone().zip(differences(&network, &settings["model"])) {
-        return Err(TrainError::OtherNetwork { path, differences });
-    }
-    let mut trainer = T::new(&config, init.as_ref().map(Model::weights), &job.device)?;
-    let size = trainer.model().size();
-    if size != pack.size() {
-        return Err(TrainError::SizeMismatch { path: job.data.clone(), pack: pack.size(), model: size });
-    }
-
-    if let Some((checkpoint, state)) = resumed {
-        let other_method = (checkpoint.method != job.method).then(|| checkpoint.method.to_string());
-        let other_pack = (checkpoint.pack != pack.fingerprint()).then(|| "another dataset pack".to_owned());
-        if let Some(differences) = other_method.or(other_pack).or(differences(&checkpoint.config, &settings))
-        {
-            return Err(TrainError::OtherRun { path: job.folder.clone(), differences });
-        }
-        let path = RunFolder::checkpoint_path(&job.folder);
-        state.check_like(&trainer.state()).map_err(|source| ModelError::File { path, source })?;
-        trainer.restore(state);
-    }
-    Ok((config, trainer))
 }

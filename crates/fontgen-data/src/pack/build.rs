@@ -47,12 +47,7 @@ pub fn build_pack(
         }
     }
     let designs: BTreeSet<&str> = readable.iter().map(|(_, design)| design.as_str()).collect();
-    if let Some(design) = test_designs.iter().find(|design| !designs.contains(design.as_str())) {
-        return Err(DataError::UnknownDesign {
-            design: design.clone(),
-            known: Vec::from_iter(designs).join(", "),
-        });
-    }
+    DataError::check_designs(test_designs, &designs)?;
     let marked = readable.iter().filter(|(font, _)| font.split == Split::Test).map(|(_, design)| design);
     let held_out: BTreeSet<&String> = marked.chain(test_designs).collect();
 

@@ -18,28 +18,48 @@ struct Spline {
     controls: usize,
 }
 
+/// A place on a spline, in the segment that `control` shapes.
+struct Place {
+    control: usize,
+    /// From 0 to 1 within the segment.
+    u: f64,
+    /// How far the segment's ends lie along its control's two legs: halfway, or at an end of the spline.
+    reach: (f64, f64),
+}
+
+impl Place {
+    /// How much the point at `index` pulls on this place.
+    fn weight(&self, index: usize) -> f64 {
+        let (before, after) =
+            (self.reach.0 * (1.0 - self.u) * (1.0 - self.u), self.reach.1 * self.u * self.u);
+        match (index + 1).wrapping_sub(self.control) {
+            0 => before,
+            1 => 1.0 - before - after,
+            2 => after,
+            _ => 0.0,
+        }
+    }
+}
+
 impl Spline {
-    /// The weight of each point at `t`, from 0 to 1, and that weight's derivative.
-    fn basis(&self, t: f64) -> [[f64; MOST_CONTROLS + 2]; 2] {
+    /// `t` runs from 0 to 1.
+    fn place(&self, t: f64) -> Place {
         let scaled = t * self.controls as f64;
         let control = (scaled as usize).min(self.controls - 1) + 1;
-        let u = scaled - (control - 1) as f64;
-        // A segment runs between the midpoints of its control's legs, or to an end of the spline.
-        let [before, after] =
-            [control == 1, control == self.controls].map(|is_end| if is_end { 1.0 } else { 0.5 });
-        let rate = 2.0 * self.controls as f64;
-        [((1.0 - u) * (1.0 - u), u * u, 1.0), (rate * (u - 1.0), rate * u, 0.0)].map(
-            |(first, last, total)| {
-                let mut weights = [0.0; MOST_CONTROLS + 2];
-                (weights[control - 1], weights[control + 1]) = (before * first, after * last);
-                weights[control] = total - before * first - after * last;
-                weights
-            },
-        )
+        let reach = |is_end: bool| if is_end { 1.0 } else { 0.5 };
+        Place {
+            control,
+            u: scaled - (control - 1) as f64,
+            reach: (reach(control == 1), reach(control == self.controls)),
+        }
     }
 
-    fn combine(&self, weights: [f64; MOST_CONTROLS + 2]) -> Vec2 {
-        self.points.iter().zip(weights).fold(Vec2::ZERO, |sum, (&point, weight)| sum + point * weight)
+    /// The point, and its derivative by `t`.
+    fn at(&self, &Place { control, u, reach }: &Place) -> (Vec2, Vec2) {
+        let middle = self.points[control];
+        let before = (self.points[control - 1] - middle) * (reach.0 * (1.0 - u));
+        let after = (self.points[control + 1] - middle) * (reach.1 * u);
+        (middle + before * (1.0 - u) + after * u, (after - before) * (2.0 * self.controls as f64))
     }
 }
 
@@ -110,11 +130,11 @@ impl Sample {
     /// Moves `t` towards the nearest point of the spline, and gives the distance to it.
     fn project(&mut self, spline: &Spline) -> f64 {
         for _ in 0..2 {
-            let [point, velocity] = spline.basis(self.t).map(|weights| spline.combine(weights));
+            let (point, velocity) = spline.at(&spline.place(self.t));
             let step = (self.point - point).dot(velocity) / (velocity.hypot2() + 1e-9);
             self.t = (self.t + step.clamp(-0.2, 0.2)).clamp(0.0, 1.0);
         }
-        (self.point - spline.combine(spline.basis(self.t)[0])).length()
+        (self.point - spline.at(&spline.place(self.t)).0).length()
     }
 }
 
@@ -124,17 +144,16 @@ fn improve(spline: &mut Spline, unknowns: &[(usize, Vec2)], samples: &[Sample]) 
     let mut system = [[0.0; UNKNOWNS + 1]; UNKNOWNS];
     let count = unknowns.len();
     for sample in samples {
-        let weights = spline.basis(sample.t)[0];
-        let error = sample.point - spline.combine(weights);
-        for (axis, importance) in [(sample.tangent.turn_90(), 1.0), (sample.tangent, SLIDE_WEIGHT)] {
-            let mut row = [0.0; UNKNOWNS + 1];
-            for (entry, &(control, direction)) in row.iter_mut().zip(unknowns) {
-                *entry = weights[control] * direction.dot(axis);
-            }
-            row[UNKNOWNS] = error.dot(axis);
-            for (equation, factor) in system[..count].iter_mut().zip(row) {
-                equation.iter_mut().zip(row).for_each(|(entry, value)| *entry += importance * factor * value);
-            }
+        let place = spline.place(sample.t);
+        let error = sample.point - spline.at(&place).0;
+        let mut moves = [Vec2::ZERO; UNKNOWNS + 1];
+        for (movement, &(control, direction)) in moves.iter_mut().zip(unknowns) {
+            *movement = direction * place.weight(control);
+        }
+        moves[UNKNOWNS] = error;
+        for (equation, &movement) in system[..count].iter_mut().zip(&moves) {
+            let counted = movement - sample.tangent * ((1.0 - SLIDE_WEIGHT) * sample.tangent.dot(movement));
+            equation.iter_mut().zip(&moves).for_each(|(entry, &other)| *entry += counted.dot(other));
         }
     }
     for pivot in 0..count {

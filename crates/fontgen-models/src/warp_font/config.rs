@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub struct WarpFontConfig {
     /// The glyphs' width and height in pixels, a multiple of 16.
     pub size: usize,
-    /// Values in a style vector.
+    /// Values in a style vector, and the style encoder's channels.
     pub style_dims: usize,
     /// Channels of the teacher and the prior, at an eighth of the size.
     pub field_channels: usize,

@@ -1,6 +1,6 @@
 //! Reads a style vector from references.
 
-use super::{WarpFontConfig, blocks_of};
+use super::{BLOCK_PIXELS, WarpFontConfig, blocks_of};
 use crate::blocks::resample::{POOL_CELLS, pool};
 use crate::blocks::{Conv, Init, Mlp};
 use burn::module::Module;
@@ -15,9 +15,14 @@ pub(super) struct StyleEncoder {
 
 impl StyleEncoder {
     pub(super) fn new(config: &WarpFontConfig, init: &mut Init) -> Self {
+        let [first, second, third] = [2, 3, 4].map(|quarters| (config.style_dims * quarters).div_ceil(4));
         Self {
-            convs: vec![Conv::new(32, 32, init), Conv::halving(32, 48, init), Conv::halving(48, 64, init)],
-            head: Mlp::new(POOL_CELLS * 64, 128, config.style_dims, init),
+            convs: vec![
+                Conv::new(2 * BLOCK_PIXELS, first, init),
+                Conv::halving(first, second, init),
+                Conv::halving(second, third, init),
+            ],
+            head: Mlp::new(POOL_CELLS * third, 2 * config.style_dims, config.style_dims, init),
         }
     }
 

@@ -1,13 +1,11 @@
 //! The network of the teacher and of the prior, and the warp that its field describes.
 
-use super::{WarpFontConfig, blocks_of};
+use super::{BLOCK_PIXELS, WarpFontConfig, blocks_of};
 use crate::blocks::resample::{POOL_CELLS, coordinates, pool, spline};
 use crate::blocks::{Conv, Init, Linear, Mlp, Residual};
 use burn::module::Module;
 use burn::tensor::Tensor;
 use fontgen_ops::silu;
-
-const STEM_CHANNELS: usize = 32;
 
 #[derive(Module, Debug)]
 pub(super) struct FieldNet {
@@ -31,10 +29,10 @@ impl FieldNet {
     }
 
     fn new(images: usize, style_dims: Option<usize>, config: &WarpFontConfig, init: &mut Init) -> Self {
-        let channels = config.field_channels;
+        let (channels, stem_channels) = (config.field_channels, config.field_channels.div_ceil(2));
         Self {
-            stem: Conv::new(16 * images, STEM_CHANNELS, init),
-            down: Conv::halving(STEM_CHANNELS, channels, init),
+            stem: Conv::new(BLOCK_PIXELS * images, stem_channels, init),
+            down: Conv::halving(stem_channels, channels, init),
             position: Linear::new(2, channels, 0.5, init),
             blocks: (0..config.field_blocks).map(|_| Residual::new(channels, style_dims, init)).collect(),
             overview: Mlp::new(POOL_CELLS * channels, channels, channels, init),

@@ -45,6 +45,9 @@ fn signed(images: Tensor<4>) -> Tensor<4> {
     images * 2.0 - 1.0
 }
 
+/// The channels that [`blocks_of`] makes of one image.
+const BLOCK_PIXELS: usize = 16;
+
 /// Several `[batch, size, size, 1]` images as one map of 4×4 blocks: `[batch, size / 4, size / 4, 16 * count]`.
 fn blocks_of(images: impl IntoIterator<Item = Tensor<4>>) -> Tensor<4> {
     let blocks = images.into_iter().map(|images| fontgen_ops::pixel_unshuffle(signed(images), 4));

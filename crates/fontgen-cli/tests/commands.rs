@@ -1,0 +1,184 @@
+//! The binary: exit statuses, streams and signals.
+
+use fontgen_data::{Face, Sheet};
+use std::fs;
+use std::process::{Command, Output};
+use tempfile::TempDir;
+
+const FONTGEN: &str = env!("CARGO_BIN_EXE_fontgen");
+const TRAIN: &str = "train warp-font --data fonts.pack --config tiny.toml";
+
+/// A folder to run commands in, with one reference picture.
+struct Workspace(TempDir);
+
+impl Workspace {
+    fn new() -> Self {
+        let workspace = Self(tempfile::tempdir().unwrap());
+        let mut sheet = Sheet::new(200, 200);
+        sheet
+            .write(&Face::from_bytes(fontgen_assets_sources::KAI, 0).unwrap(), "永", 160.0, [20, 160])
+            .unwrap();
+        sheet.save(&workspace.0.path().join("hand/永.png")).unwrap();
+        workspace
+    }
+
+    /// With a pack of three fonts, and the settings of a tiny network.
+    fn for_training() -> Self {
+        let workspace = Self::new();
+        for (index, font) in fontgen_assets_sources::ALL.iter().enumerate() {
+            workspace.write(&format!("{index}.woff2"), font);
+        }
+        workspace.write("tiny.toml", "save_every = 5\nmodel = { style_dims = 4, field_channels = 4, fine_channels = 4, coarse_channels = 4 }");
+        let printed = workspace.succeed("dataset . --text 天地玄黄宇宙洪荒 --size 32 -o fonts.pack");
+        assert_eq!(printed, "fonts.pack: 24 glyphs of 3 fonts at 32 px\n");
+        workspace
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap_or_default()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(FONTGEN);
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    /// The exit status, standard output and standard error.
+    fn run(&self, arguments: &str) -> (i32, String, String) {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+    }
+
+    fn succeed(&self, arguments: &str) -> String {
+        let (status, printed, errors) = self.run(arguments);
+        assert_eq!(status, 0, "{arguments}: {errors}");
+        printed
+    }
+}
+
+#[test]
+fn generate_prints_its_result_and_notes_apart() {
+    let workspace = Workspace::new();
+    workspace.write("list.txt", "\u{FEFF}字 体\r\n😀");
+    let arguments = "generate hand --chars-file list.txt --chars ASCII --adapt-steps 1 -o fonts/我的.ttf";
+    let (status, printed, notes) = workspace.run(arguments);
+    assert!(
+        status == 0 && printed.starts_with("fonts/我的.ttf: \"我的\", 97 characters"),
+        "{printed}{notes}"
+    );
+    assert!(notes.lines().count() == 1 && notes.contains('😀'), "{notes}");
+    assert_eq!(workspace.run(&format!("{arguments} --quiet")), (0, printed, String::new()));
+    assert!(workspace.succeed("info fonts/我的.ttf").contains("ascii: 94 of 94"));
+}
+
+#[test]
+fn refusals_exit_with_1_and_one_line() {
+    let workspace = Workspace::new();
+    workspace.write("gbk.txt", b"\xD3\xC0\xBA\xCD");
+    workspace.write("empty.txt", " \n");
+    workspace.write("made.ttf", "kept");
+    let cases = [
+        ("generate hand --chars-file gbk.txt -o made.ttf", "gbk.txt: its encoding"),
+        ("generate hand --chars-file empty.txt -o made.ttf", "empty.txt: has no visible characters"),
+        ("generate hand --chars-file made.ttf -o made.ttf", "made.ttf: is both an input"),
+        ("generate hand --model gbk.txt -o made.ttf", "gbk.txt: this is not a whole fontgen model"),
+        ("generate hand --source gbk.txt -o made.ttf", "gbk.txt: this is not a font"),
+        ("generate hnad -o made.ttf", "hnad: cannot be read"),
+        ("dataset hand -o made.ttf", "no font has a usable glyph"),
+        ("dataset hand --size 5000 -o made.ttf", "5000 px is outside"),
+        ("train warp-font --data gbk.txt -o run", "gbk.txt: is not a whole dataset pack"),
+        ("info gbk.txt", "gbk.txt: "),
+    ];
+    for (arguments, cause) in cases {
+        let (status, printed, message) = workspace.run(arguments);
+        assert!(
+            status == 1 && printed.is_empty() && message.lines().count() == 1 && message.contains(cause),
+            "{message}"
+        );
+    }
+    assert_eq!(workspace.read("made.ttf"), b"kept");
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    let workspace = Workspace::new();
+    let cases = [
+        "",
+        "generate hand",
+        "generate hand --chars gbk -o a.ttf",
+        "train zi2zi --data a -o b",
+        "info a --device tpu",
+    ];
+    for arguments in cases.into_iter().chain(["train warp-font --data a -o b --minutes=-1"]) {
+        assert_eq!(workspace.run(arguments).0, 2, "{arguments}");
+    }
+}
+
+#[test]
+fn fonts_become_a_pack_then_a_model_then_a_font() {
+    let workspace = Workspace::for_training();
+    assert_eq!(
+        workspace.succeed(&format!("{TRAIN} -o run --steps 2")).replace('\\', "/"),
+        "run/model.safetensors: step 2 of 2\n"
+    );
+    workspace.succeed("generate hand --model run/model.safetensors --text 字 --adapt-steps 2 -o made.ttf");
+    let described = [
+        ("fonts.pack", "train: 24 glyphs, 3 fonts, 3 designs"),
+        ("run/model.safetensors", "warp-font model, 32 px"),
+        ("run/checkpoint.safetensors", "checkpoint after step 2"),
+        ("made.ttf", "2 characters with outlines"),
+    ];
+    for (file, fact) in described {
+        assert!(workspace.succeed(&format!("info {file}")).contains(fact), "{file}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn training_survives_ctrl_c_a_kill_and_a_full_disk() {
+    let workspace = Workspace::for_training();
+    workspace.succeed(&format!("{TRAIN} -o unbroken --steps 150"));
+    let arguments = format!("{TRAIN} -o broken --steps 150");
+    let logged_steps = || {
+        workspace.read("broken/losses.csv").iter().filter(|&&byte| byte == b'\n').count().saturating_sub(1)
+    };
+
+    for signal in ["-INT", "-KILL"] {
+        let (target, mut child) =
+            (logged_steps() + 7, workspace.command(&arguments).arg("-q").spawn().unwrap());
+        while logged_steps() < target && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        Command::new("sh").arg("-c").arg(format!("kill {signal} {}", child.id())).status().unwrap();
+        if child.wait().unwrap().success() {
+            let saved = workspace.succeed("info broken/checkpoint.safetensors");
+            assert!(saved.contains(&format!("after step {}\n", logged_steps())), "{saved}");
+        } else {
+            assert_eq!(signal, "-KILL");
+        }
+    }
+
+    // A limit on file size makes writes fail as they do on a full disk.
+    let checkpoint = workspace.read("broken/checkpoint.safetensors");
+    let mut limited = Command::new("sh");
+    limited.arg("-c").arg(format!("trap '' XFSZ; ulimit -f 40; exec \"$0\" {arguments}")).arg(FONTGEN);
+    let output = limited.current_dir(workspace.0.path()).output().unwrap();
+    assert!(
+        output.status.code() == Some(1)
+            && String::from_utf8_lossy(&output.stderr).contains("cannot be written")
+    );
+    assert!(workspace.read("broken/checkpoint.safetensors") == checkpoint);
+
+    workspace.succeed(&arguments);
+    for file in ["model.safetensors", "losses.csv"] {
+        assert!(
+            workspace.read(&format!("broken/{file}")) == workspace.read(&format!("unbroken/{file}")),
+            "{file}"
+        );
+    }
+}

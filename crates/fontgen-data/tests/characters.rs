@@ -1,0 +1,66 @@
+//! Character sets and lists.
+
+use fontgen_data::{CharSet, DataError, NamedSet, Script, characters_in, characters_in_file};
+
+fn from_file(bytes: &[u8]) -> Result<CharSet, DataError> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    characters_in_file(file.path())
+}
+
+#[test]
+fn sets_have_their_standards_sizes() {
+    let sizes = NamedSet::ALL.map(|(_, set)| set.characters().len());
+    assert_eq!(sizes[..7], [6763, 5401, 6355, 2350, 11172, 169, 94]);
+    assert!(NamedSet::Punctuation.characters().iter().all(|&character| Script::of(character).is_none()));
+}
+
+#[test]
+fn names_ignore_case_and_hyphens() {
+    for name in ["GB2312", "gb-2312", "gb2312", " GB_2312"] {
+        assert_eq!(name.parse::<NamedSet>().unwrap(), NamedSet::Gb2312);
+    }
+    assert_eq!("JIS X 0208".parse::<NamedSet>().unwrap(), NamedSet::Jis0208);
+    assert!("gbk".parse::<NamedSet>().unwrap_err().to_string().contains("gb2312, big5"));
+}
+
+#[test]
+fn a_national_set_can_set_a_sentence() {
+    assert!(characters_in("他说：“3.5 元，OK？”——《书》…").is_subset(&NamedSet::Gb2312.for_sentences()));
+    assert!(characters_in("「ラーメン、ください。」").is_subset(&NamedSet::Jis0208.for_sentences()));
+    assert_eq!(NamedSet::Kana.for_sentences(), NamedSet::Kana.characters());
+}
+
+#[test]
+fn samples_pick_their_own_national_set() {
+    let cases = [
+        ("永道", NamedSet::Gb2312),
+        ("永說這", NamedSet::Big5),
+        ("永あ", NamedSet::Jis0208),
+        ("한글", NamedSet::Ks2350),
+    ];
+    for (samples, set) in cases {
+        assert_eq!(NamedSet::usual_for(&characters_in(samples)), set);
+    }
+}
+
+#[test]
+fn a_list_reads_the_same_however_it_was_saved() {
+    let expected = CharSet::from(['永', '和', '한', '𠮷', '\u{F900}']);
+    let text = "永 和\r\n\t永\u{3000}\u{1112}\u{1161}\u{11AB}\u{200B}𠮷\u{E0100}\u{F900}\r\n";
+    let with_mark = format!("\u{FEFF}{text}");
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| Vec::from_iter(with_mark.encode_utf16().flat_map(bytes));
+    for bytes in [text.into(), with_mark.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        assert_eq!(from_file(&bytes).unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_legacy_encoding_is_refused_by_name() {
+    let unmarked_utf16 = Vec::from_iter("一 二\n".encode_utf16().flat_map(u16::to_le_bytes));
+    let legacy = [encoding_rs::GBK, encoding_rs::SHIFT_JIS, encoding_rs::BIG5]
+        .map(|e| e.encode("永和天地").0.into_owned());
+    for bytes in legacy.into_iter().chain([unmarked_utf16]) {
+        assert!(from_file(&bytes).unwrap_err().to_string().contains("encoding is not UTF-8"));
+    }
+}

@@ -1,0 +1,216 @@
+//! Training a tiny network on the bundled source fonts.
+
+use fontgen_data::{Glyph, NamedSet, PackFont, PackWriter, Split, spread};
+use fontgen_models::{Device, Method, Model, bundled_sources};
+use fontgen_train::{Checkpoint, Event, Job, Outcome, TrainError, train};
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use tempfile::TempDir;
+
+const SETTINGS: &str = include_str!("tiny.toml");
+const ALL_TRAIN: [Split; 3] = [Split::Train; 3];
+
+static CHARACTERS: LazyLock<Vec<char>> =
+    LazyLock::new(|| spread(&Vec::from_iter(NamedSet::Gb2312.characters()), 24).copied().collect());
+static FONTS: LazyLock<Vec<Vec<Glyph>>> = LazyLock::new(|| {
+    let glyphs = |face: &fontgen_data::Face| {
+        face.render(&CHARACTERS, 96).unwrap().into_iter().map(|g| g.unwrap().glyph).collect()
+    };
+    bundled_sources().0.iter().map(glyphs).collect()
+});
+
+/// A pack with one font for each split, and with `sparse` fonts of two characters.
+fn write_pack(path: &Path, size: usize, splits: &[Split], sparse: usize) {
+    let mut writer = PackWriter::create(path, size).unwrap();
+    let fonts = splits.iter().map(|&split| (split, CHARACTERS.len())).chain(vec![(Split::Train, 2); sparse]);
+    for (index, (split, count)) in fonts.enumerate() {
+        let glyphs = Vec::from_iter(FONTS[index % 3][..count].iter().map(|glyph| glyph.resized(size)));
+        let name = format!("font {index}");
+        writer
+            .add(
+                PackFont { design: name.clone(), name, split, characters: CHARACTERS[..count].into() },
+                &glyphs,
+            )
+            .unwrap();
+    }
+    writer.finish().unwrap();
+}
+
+fn new_job(steps: u64) -> (TempDir, Job) {
+    let folder = tempfile::tempdir().unwrap();
+    let [pack, config, run] = ["fonts.pack", "tiny.toml", "runs/first"].map(|name| folder.path().join(name));
+    write_pack(&pack, 32, &ALL_TRAIN, 0);
+    fs::write(&config, SETTINGS).unwrap();
+    (folder, Job { config: Some(config), steps: Some(steps), ..Job::new(Method::WarpFont, pack, run) })
+}
+
+fn configure(job: &Job, text: &str) {
+    fs::write(job.config.as_ref().unwrap(), text).unwrap();
+}
+
+fn run(job: &Job) -> Result<Outcome, TrainError> {
+    train(job, &AtomicBool::new(false), |_| {})
+}
+
+fn file(job: &Job, name: &str) -> Vec<u8> {
+    fs::read(job.folder.join(name)).unwrap()
+}
+
+#[test]
+fn every_part_learns() {
+    let (_folder, job) = new_job(300);
+    configure(&job, &SETTINGS.replace("save_every = 4", "save_every = 1000"));
+    run(&job).unwrap();
+    let log = String::from_utf8(file(&job, "losses.csv")).unwrap();
+    let rows = Vec::from_iter(log.lines().map(|line| Vec::from_iter(line.split(','))));
+    assert_eq!(rows.len(), 301);
+    for (term, share) in [("teacher_alignment", 0.8), ("pixels", 0.85), ("prior_alignment", 0.99)] {
+        let column = rows[0].iter().position(|name| *name == term).unwrap();
+        let sum =
+            |rows: &[Vec<&str>]| rows.iter().map(|row| row[column].parse::<f32>().unwrap()).sum::<f32>();
+        let (first, last) = (sum(&rows[1..61]), sum(&rows[241..]));
+        assert!(last < share * first, "{term}: {first} to {last}");
+    }
+    assert!(job.folder.join("samples/step-0000300.png").is_file());
+}
+
+#[test]
+fn a_resumed_run_equals_an_unbroken_one() {
+    let ((_first, unbroken), (_second, broken)) = (new_job(11), new_job(11));
+    run(&unbroken).unwrap();
+
+    let stop = AtomicBool::new(false);
+    let stop_at_five =
+        |event: Event| stop.store(matches!(event, Event::Stepped { step: 5, .. }), Ordering::Relaxed);
+    assert_eq!(train(&broken, &stop, stop_at_five).unwrap().step, 5);
+    // What a kill leaves behind: log rows after the checkpoint, and half a file.
+    fs::write(
+        broken.folder.join("losses.csv"),
+        [file(&broken, "losses.csv"), b"6,0.1\n7,0.".into()].concat(),
+    )
+    .unwrap();
+    fs::write(broken.folder.join(".fontgen-half"), "half").unwrap();
+    let bare = Job::new(Method::WarpFont, &broken.data, &broken.folder);
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    assert_eq!(one_thread.install(|| run(&bare)).unwrap().step, 11);
+
+    for name in ["model.safetensors", "checkpoint.safetensors", "losses.csv", "settings.toml"] {
+        assert!(file(&broken, name) == file(&unbroken, name), "{name}");
+    }
+    assert!(!broken.folder.join(".fontgen-half").exists());
+}
+
+#[test]
+fn only_the_seed_and_the_training_fonts_decide_the_weights() {
+    let weights = |seed: u64, splits: &[Split], settings: &str| {
+        let (_folder, job) = new_job(3);
+        write_pack(&job.data, 32, splits, 0);
+        configure(&job, settings);
+        run(&Job { seed: Some(seed), ..job.clone() }).unwrap();
+        file(&job, "model.safetensors")
+    };
+    let plain = weights(1, &ALL_TRAIN, SETTINGS);
+    assert!(plain == weights(1, &[Split::Train, Split::Train, Split::Train, Split::Test], SETTINGS));
+    assert!(plain == weights(1, &[Split::Train; 4], &format!("skip_designs = ['font 3']\n{SETTINGS}")));
+    assert!(plain == weights(1, &ALL_TRAIN, &format!("\u{FEFF}{}", SETTINGS.replace('\n', "\r\n"))));
+    assert!(plain != weights(1, &[Split::Train; 4], SETTINGS));
+    assert!(plain != weights(2, &ALL_TRAIN, SETTINGS));
+}
+
+#[test]
+fn a_run_starts_from_a_model_file() {
+    let (folder, first) = new_job(3);
+    let init = Some(run(&first).unwrap().model);
+    let second = Job { init, config: None, folder: folder.path().join("second"), ..first.clone() };
+    train(&second, &AtomicBool::new(true), |_| {}).unwrap();
+    assert!(file(&second, "model.safetensors") == file(&first, "model.safetensors"));
+
+    let third = Job { folder: folder.path().join("third"), config: first.config.clone(), ..second };
+    configure(&third, "[model]\nfine_channels = 12");
+    assert!(matches!(run(&third), Err(TrainError::OtherNetwork { .. })));
+    write_pack(&third.data, 48, &ALL_TRAIN, 0);
+    assert!(matches!(
+        run(&Job { config: None, ..third.clone() }),
+        Err(TrainError::SizeMismatch { pack: 48, model: 32, .. })
+    ));
+    assert!(!third.folder.exists());
+}
+
+#[test]
+fn a_loss_that_is_not_finite_stops_the_run_and_is_named() {
+    let (_folder, job) = new_job(50);
+    configure(&job, &format!("{SETTINGS}\n[recipe.losses]\nink = 1e39"));
+    let message = run(&job).unwrap_err().to_string();
+    assert!(message.contains("`ink` is not finite at step 1"), "{message}");
+
+    let (_folder, job) = new_job(50);
+    configure(&job, &SETTINGS.replace("learning_rate = 0.01", "learning_rate = 1e6"));
+    let Err(TrainError::Diverged { kept, .. }) = run(&job) else { panic!("the run should diverge") };
+    assert_eq!(
+        Checkpoint::load(&job.folder.join("checkpoint.safetensors"), &Device::flex()).unwrap().0.step,
+        kept
+    );
+    Model::load(&job.folder.join("model.safetensors"), &Device::flex()).unwrap();
+}
+
+#[test]
+fn too_few_fonts_are_refused_and_sparse_ones_skipped() {
+    let (_folder, job) = new_job(1);
+    write_pack(&job.data, 32, &[Split::Train, Split::Train, Split::Test], 2);
+    assert!(matches!(run(&job), Err(TrainError::TooFewFonts { found: 2, .. })));
+
+    write_pack(&job.data, 32, &ALL_TRAIN, 1);
+    let mut skipped = Vec::new();
+    let note = |event: Event| {
+        skipped.extend(if let Event::SkippedFont(name) = event { Some(name.to_owned()) } else { None })
+    };
+    train(&job, &AtomicBool::new(false), note).unwrap();
+    assert_eq!(skipped, ["font 3"]);
+}
+
+#[test]
+fn wrong_settings_are_named() {
+    let (_folder, job) = new_job(1);
+    let cases = [
+        ("[recipe]\nlearnig_rate = 0.1", "learnig_rate"),
+        ("[recipe.batch]\nstyles = 'many'", "recipe.batch.styles"),
+        ("[recipe.batch]\nstyles = 0", "`styles` must be from 1"),
+        ("[recipe.batch]\naltered_share = 40", "altered_share"),
+        ("save_every = 0", "save_every"),
+        ("seed = 1\nsteps = = 2", "line 2"),
+        ("model = 3", "model"),
+        ("[model]\nsize = 64", "--size 64"),
+        ("skip_designs = ['font 9']", "font 9"),
+        ("sources = ['nowhere.ttf']", "nowhere.ttf"),
+    ];
+    for (settings, named) in cases {
+        configure(&job, settings);
+        let message = run(&job).unwrap_err().to_string();
+        assert!(message.contains(named) && !job.folder.exists(), "{settings}: {message}");
+    }
+}
+
+#[test]
+fn another_run_is_never_overwritten() {
+    let (_folder, job) = new_job(2);
+    let during = |event: Event| {
+        if let Event::Stepped { step: 1, .. } = event {
+            assert!(matches!(run(&job), Err(TrainError::Busy { .. })));
+        }
+    };
+    train(&job, &AtomicBool::new(false), during).unwrap();
+    let model = file(&job, "model.safetensors");
+
+    assert!(
+        run(&Job { seed: Some(9), ..job.clone() }).unwrap_err().to_string().contains("`seed` = 0, not 9")
+    );
+    let other_start = Job { init: Some(job.folder.join("model.safetensors")), ..job.clone() };
+    assert!(run(&other_start).unwrap_err().to_string().contains("`--init`"));
+    write_pack(&job.data, 32, &[Split::Train; 4], 0);
+    assert!(run(&job).unwrap_err().to_string().contains("another dataset pack"));
+    fs::remove_file(job.folder.join("checkpoint.safetensors")).unwrap();
+    assert!(matches!(run(&job), Err(TrainError::Occupied { .. })));
+    assert!(file(&job, "model.safetensors") == model);
+}

@@ -1,0 +1,166 @@
+#!/usr/bin/env python3
+"""Check the README's font, and awkward ones, with outside tools: OTS, fontTools, FreeType and Chromium.
+
+Usage: check_font.py FONTGEN. A missing tool is a failure.
+"""
+
+import html
+import os
+import random
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import freetype
+import ots
+from fontTools.pens.areaPen import AreaPen
+from fontTools.pens.boundsPen import BoundsPen
+from fontTools.ttLib import TTFont
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).resolve().parent.parent
+FONTGEN = Path(sys.argv.pop(1)).resolve()
+SOURCES = ROOT / "crates/fontgen-assets-sources/fonts"
+PARAGRAPH = (
+    "《三体》第1章（共36章）：“你好，世界！”他说——2027年1月2日，气温-3℃……"
+    "北京、上海；价格是￥1,234.50？Yes: 100% of A-Z (and a-z) work. 麒麟与饕餮，齑粉和鼹鼠。"
+)
+
+
+def gb2312():
+    codes = (code.to_bytes(2) for code in range(0xB0A1, 0xF7FF) if code & 0xFF >= 0xA1)
+    return "".join(code.decode("gb2312", "ignore") for code in codes)
+
+
+def generate(output, *options):
+    command = [FONTGEN, "generate", ROOT / "examples/references/hand", "-o", output, *options]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def median_box(font, chars):
+    """The median size and centre of `chars`, in ems."""
+    glyphs, names, boxes = font.getGlyphSet(), font.getBestCmap(), []
+    for char in chars:
+        pen = BoundsPen(glyphs)
+        glyphs[names[ord(char)]].draw(pen)
+        left, bottom, right, top = (edge / font["head"].unitsPerEm for edge in pen.bounds)
+        boxes.append((max(right - left, top - bottom), (left + right) / 2, (bottom + top) / 2))
+    return [statistics.median(values) for values in zip(*boxes, strict=True)]
+
+
+class FontCase(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.path = cls.folder / "hand.ttf"
+
+    def assert_sanitises(self):
+        result = ots.sanitize(str(self.path), capture_output=True, text=True)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+
+
+class ReadmeFont(FontCase):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.summary = generate(cls.path, "--chars", "gb2312")
+        cls.font = TTFont(cls.path, checkChecksums=2)
+        cls.font.ensureDecompiled()
+
+    def test_passes_ots_and_is_small(self):
+        self.assert_sanitises()
+        self.assertLessEqual(self.path.stat().st_size, 6_000_000)
+
+    def test_freetype_draws_every_character(self):
+        face = freetype.Face(str(self.path))
+        face.set_pixel_sizes(0, 32)
+        self.assertEqual(len(gb2312()), 6763)
+        for char in gb2312() + PARAGRAPH.replace(" ", ""):
+            self.assertNotEqual(face.get_char_index(char), 0, char)
+            face.load_char(char)
+            self.assertGreater(max(face.glyph.bitmap.buffer), 0, char)
+
+    def test_han_is_one_em_wide_and_wound_clockwise(self):
+        glyphs, names = self.font.getGlyphSet(), self.font.getBestCmap()
+        for char in gb2312():
+            glyph, pen = glyphs[names[ord(char)]], AreaPen()
+            glyph.draw(pen)
+            self.assertEqual(glyph.width, self.font["head"].unitsPerEm, char)
+            self.assertLess(pen.value, 0, char)
+
+    def test_size_and_centre_are_the_sources(self):
+        source = TTFont(SOURCES / f"{re.search('and Fontgen ([A-Za-z]+)', self.summary)[1].lower()}.woff2")
+        chars = gb2312()[::10]
+        for made, real in zip(median_box(self.font, chars), median_box(source, chars), strict=True):
+            self.assertAlmostEqual(made, real, delta=0.05)
+
+    def test_tables_that_systems_need(self):
+        font, os2 = self.font, self.font["OS/2"]
+        self.assertEqual(font.getGlyphOrder()[0], ".notdef")
+        self.assertGreater(font["glyf"][".notdef"].numberOfContours, 0)
+        self.assertGreater(font["hmtx"][font.getBestCmap()[0x20]][0], 0)
+        basic, full = font["cmap"].getcmap(3, 1), font["cmap"].getcmap(3, 10)
+        self.assertEqual((basic.format, full.format, basic.cmap), (4, 12, full.cmap))
+        self.assertEqual(os2.getCodePageRanges(), {0, 18})
+        claimed = os2.getUnicodeRanges()
+        self.assertEqual(claimed, os2.recalcUnicodeRanges(font))
+        self.assertGreaterEqual(os2.usWinAscent, font["head"].yMax)
+        self.assertGreaterEqual(os2.usWinDescent, -font["head"].yMin)
+        self.assertEqual([font["name"].getDebugName(key) for key in (1, 6)], ["hand", "hand-Regular"])
+        self.assertRegex(font["name"].getDebugName(0), "Adobe|LXGW")
+        self.assertIn("SIL Open Font License", font["name"].getDebugName(13))
+
+    def test_chromium_sets_a_paragraph_without_fallback(self):
+        page_path = self.folder / "page.html"
+        page_path.write_text(
+            "<!doctype html><meta charset=utf-8><style>@font-face{font-family:made;src:url(hand.ttf)}"
+            f"p{{font:40px made,serif}}</style><p id=text>{html.escape(PARAGRAPH)}<p id=control>Ж",
+            "utf-8",
+        )
+        chromium = shutil.which("chromium")
+        self.assertIsNotNone(chromium, "chromium is not on the PATH")
+        with sync_playwright() as playwright:
+            page = playwright.chromium.launch(executable_path=chromium).new_page()
+            page.goto(page_path.as_uri())
+            page.evaluate("document.fonts.ready")
+            page.screenshot(path=os.environ.get("SCREENSHOT"))
+            devtools = page.context.new_cdp_session(page)
+            devtools.send("DOM.enable")
+            devtools.send("CSS.enable")
+            root = devtools.send("DOM.getDocument")["root"]["nodeId"]
+
+            def are_ours(selector):
+                node = devtools.send("DOM.querySelector", {"nodeId": root, "selector": selector})
+                return [font["isCustomFont"] for font in devtools.send("CSS.getPlatformFontsForNode", node)["fonts"]]
+
+            self.assertEqual(are_ours("#text"), [True])
+            self.assertEqual(are_ours("#control"), [False])
+
+
+class AwkwardFont(FontCase):
+    def test_scattered_characters_and_an_awkward_name(self):
+        covered = sorted(TTFont(SOURCES / "sans.woff2").getBestCmap())
+        codes = set(random.Random(1).sample(covered, 20_000)) | {0x20BB7}
+        (self.folder / "list.txt").write_text("".join(map(chr, codes)), "utf-8")
+        # The rare character is in no source, so it comes as a picture.
+        rare = shutil.copy(ROOT / "examples/references/hand/和.png", self.folder / "U+20BB7.png")
+        name = '我的 "字" </svg> 𠮷'
+        generate(self.path, rare, "--chars-file", self.folder / "list.txt", "--name", name, "--adapt-steps", "0")
+
+        self.assert_sanitises()
+        font = TTFont(self.path)
+        basic, full = font["cmap"].getcmap(3, 1).cmap, font["cmap"].getcmap(3, 10).cmap
+        self.assertEqual(codes - full.keys(), set())
+        self.assertEqual(basic, {code: glyph for code, glyph in full.items() if code < 0xFFFF})
+        self.assertEqual(font["name"].getDebugName(1), name)
+        self.assertRegex(font["name"].getDebugName(6), "^[A-Za-z0-9]{1,50}-Regular$")
+        self.assertNotEqual(freetype.Face(str(self.path)).get_char_index("𠮷"), 0)
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=2)
