@@ -30,6 +30,12 @@ pub fn drawing_errors(logits: Tensor<4>, target: Tensor<4>) -> (Tensor<1>, Tenso
     (cross_entropy + dice + (made - target).abs().mean(), (made_ink - target_ink).abs().mean())
 }
 
+/// A hinge loss on logits that are not clearly ink where `wanted` is 1, or paper where it is -1.
+pub fn contradiction(logits: Tensor<4>, wanted: Tensor<4>) -> Tensor<1> {
+    const MARGIN: f32 = 2.0;
+    activation::relu(wanted.clone().abs() * MARGIN - wanted * logits).mean() * (1.0 / MARGIN)
+}
+
 /// The mean of a loss that is quadratic within `beta` of zero and has slope 1 beyond.
 pub fn huber(difference: Tensor<4>, beta: f32) -> Tensor<1> {
     let size = difference.abs();

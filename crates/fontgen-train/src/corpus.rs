@@ -12,7 +12,7 @@ const PROBES: usize = 24;
 /// One font's glyphs of one script.
 pub(crate) struct Hand {
     pub(crate) font: usize,
-    /// Those that some source has too.
+    /// Those that some source has too, the simplest first.
     pub(crate) characters: Vec<char>,
     pub(crate) nearest_source: usize,
 }
@@ -29,6 +29,8 @@ pub(crate) struct Corpus {
     pub(crate) pack: Pack,
     pub(crate) designs: Vec<Design>,
     sources: Vec<Rasteriser>,
+    /// How much ink each character has in the first source that has it.
+    complexity: BTreeMap<char, u32>,
 }
 
 impl Corpus {
@@ -42,9 +44,14 @@ impl Corpus {
         let mut all = CharSet::new();
         pack.fonts().iter().for_each(|font| all.extend(&font.characters));
         let all = Vec::from_iter(all.into_iter().filter(|&character| Script::of(character).is_some()));
-        let sources =
-            sources.0.iter().map(|face| face.rasteriser(&all, pack.size())).collect::<Result<_, _>>()?;
-        let mut corpus = Self { pack, designs: Vec::new(), sources };
+        let sources = sources.0.iter().map(|face| face.rasteriser(&all, pack.size()));
+        let sources: Vec<Rasteriser> = sources.collect::<Result<_, _>>()?;
+        let ink = |&character: &char| {
+            let source = sources.iter().find_map(|source| source.render(character))?;
+            Some((character, source.glyph.ink().iter().copied().map(u32::from).sum()))
+        };
+        let complexity = all.par_iter().filter_map(ink).collect();
+        let mut corpus = Self { pack, designs: Vec::new(), sources, complexity };
 
         let kept =
             corpus.pack.fonts().iter().enumerate().filter(|(_, font)| !skip_designs.contains(&font.design));
@@ -64,13 +71,14 @@ impl Corpus {
     fn hand(&self, font: usize, is_hangul: bool, least: usize) -> Result<Option<Hand>, TrainError> {
         let is_usable = |character: &char| {
             (Script::of(*character) == Some(Script::Hangul)) == is_hangul
-                && self.sources.iter().any(|source| source.has(*character))
+                && self.complexity.contains_key(character)
         };
-        let characters: Vec<char> =
+        let mut characters: Vec<char> =
             self.pack.fonts()[font].characters.iter().copied().filter(is_usable).collect();
         if characters.len() < least {
             return Ok(None);
         }
+        characters.sort_by_cached_key(|character| self.complexity[character]);
         let mut likeness = vec![0.0; self.sources.len()];
         for &character in spread(&characters, PROBES) {
             let target = self.target(font, character)?.resized(32);

@@ -85,7 +85,8 @@ impl Drawer for WarpStyle {
             let aligned = warp(sources.clone(), taught.clone());
 
             let tuned = weights.put_into_trainable(self.tuned.clone());
-            let drawing = loss_weights.renderer_terms(tuned.logits(aligned), targets.clone());
+            let drawing =
+                loss_weights.renderer_terms(aligned.clone(), tuned.logits(aligned), targets.clone());
             let layout =
                 loss_weights.prior_terms(tuned.field(&self.prior, sources.clone()), taught, sources, targets);
             let loss =

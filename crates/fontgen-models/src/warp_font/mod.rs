@@ -11,6 +11,7 @@ mod encoder;
 mod field;
 mod objective;
 mod renderer;
+mod skeleton;
 
 pub(crate) use adaptation::WarpStyle;
 pub use config::WarpFontConfig;

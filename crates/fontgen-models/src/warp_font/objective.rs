@@ -2,7 +2,8 @@
 
 use super::WarpFont;
 use super::field::warp;
-use crate::losses::{drawing_errors, huber, misalignment, roughness};
+use super::skeleton::centre_lines;
+use crate::losses::{contradiction, drawing_errors, huber, misalignment, roughness};
 use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +34,8 @@ pub struct LossWeights {
     pub pixels: f64,
     /// The renderer uses as much ink as the target.
     pub ink: f64,
+    /// The renderer keeps the source's strokes whole and the gaps between them open.
+    pub skeleton: f64,
     /// The prior's field matches the teacher's.
     pub prior_field: f64,
     /// The prior's warp brings the source onto the target.
@@ -48,9 +51,10 @@ impl Default for LossWeights {
             teacher_roughness: 0.08,
             pixels: 1.0,
             ink: 2.0,
+            skeleton: 3.0,
             prior_field: 2.0,
             prior_alignment: 0.3,
-            prior_roughness: 0.001,
+            prior_roughness: 0.003,
         }
     }
 }
@@ -58,9 +62,15 @@ impl Default for LossWeights {
 type Term = (&'static str, Tensor<1>);
 
 impl LossWeights {
-    pub(super) fn renderer_terms(&self, logits: Tensor<4>, targets: Tensor<4>) -> [Term; 2] {
+    pub(super) fn renderer_terms(
+        &self,
+        aligned: Tensor<4>,
+        logits: Tensor<4>,
+        targets: Tensor<4>,
+    ) -> [Term; 3] {
+        let skeleton = contradiction(logits.clone(), centre_lines(aligned));
         let (pixels, ink) = drawing_errors(logits, targets);
-        [("pixels", pixels * self.pixels), ("ink", ink * self.ink)]
+        [("pixels", pixels * self.pixels), ("ink", ink * self.ink), ("skeleton", skeleton * self.skeleton)]
     }
 
     pub(super) fn prior_terms(
@@ -91,7 +101,11 @@ impl WarpFont {
             ("teacher_alignment", misalignment(aligned.clone(), targets.clone()) * weights.teacher_alignment),
             ("teacher_roughness", roughness(taught.clone(), 1) * weights.teacher_roughness),
         ];
-        terms.extend(weights.renderer_terms(self.renderer.forward(aligned, &style), targets.clone()));
+        terms.extend(weights.renderer_terms(
+            aligned.clone(),
+            self.renderer.forward(aligned, &style),
+            targets.clone(),
+        ));
         terms.extend(weights.prior_terms(
             self.prior.forward([sources.clone()], Some(&style)),
             taught,

@@ -23,6 +23,8 @@ pub(super) struct Sampling {
     hangul_share: f64,
     /// The chance that a style is paired with its nearest source, and not with any.
     nearest_source_share: f64,
+    /// The chance that a character is drawn from the simplest twelfth, which real text uses most.
+    simple_share: f64,
     /// The chance that a style is altered.
     altered_share: f64,
 }
@@ -35,6 +37,7 @@ impl Default for Sampling {
             references: 4,
             hangul_share: 0.15,
             nearest_source_share: 0.7,
+            simple_share: 0.25,
             altered_share: 0.4,
         }
     }
@@ -47,6 +50,7 @@ impl Sampling {
         ModelError::check_range("references", self.references, 1..=32)?;
         ModelError::check_range("hangul_share", self.hangul_share, 0.0..=1.0)?;
         ModelError::check_range("nearest_source_share", self.nearest_source_share, 0.0..=1.0)?;
+        ModelError::check_range("simple_share", self.simple_share, 0.0..=1.0)?;
         ModelError::check_range("altered_share", self.altered_share, 0.0..=1.0)
     }
 
@@ -75,7 +79,7 @@ impl Sampling {
         })
     }
 
-    /// Different characters in one style. Designs are equally likely, however many faces they have.
+    /// Characters in one style. Designs are equally likely, however many faces they have.
     fn style(&self, corpus: &Corpus, random: &mut ChaCha8Rng) -> Result<Vec<Pair>, TrainError> {
         let wants_hangul = random.random_bool(self.hangul_share);
         let (wanted, others): (Vec<&Design>, Vec<_>) =
@@ -88,13 +92,15 @@ impl Sampling {
         let source =
             if random.random_bool(self.nearest_source_share) { hand.nearest_source } else { any_source };
         let alteration = random.random_bool(self.altered_share).then(|| Alteration::random(random));
-        let pair = |&character: &char| {
-            let pair = corpus.pair(hand, source, character)?;
+        let pair = |_| {
+            let count =
+                hand.characters.len().div_ceil(if random.random_bool(self.simple_share) { 12 } else { 1 });
+            let pair = corpus.pair(hand, source, hand.characters[random.random_range(0..count)])?;
             Ok(match alteration {
                 Some(alteration) => Pair { target: alteration.apply(&pair.target), ..pair },
                 None => pair,
             })
         };
-        hand.characters.sample(random, self.characters()).map(pair).collect()
+        (0..self.characters()).map(pair).collect()
     }
 }
