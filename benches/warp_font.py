@@ -52,6 +52,7 @@ def grid(side: int) -> Tensor:
 CELLS = SIZE // 8
 SPLINE = filter_matrix(CELLS, SIZE, lambda d: (2 - d * CELLS).relu() ** 3 - 4 * (1 - d * CELLS).relu() ** 3)
 BLURS = [gaussian(48, 0.016), gaussian(24, 0.042)]
+LINE_BLUR = gaussian(SIZE, 1.8 / SIZE)
 POOLS = {side: pooling(side) for side in (CELLS, CELLS // 2)}
 GRIDS = {side: grid(side) for side in (SIZE, CELLS)}
 
@@ -154,6 +155,26 @@ def roughness(field: Tensor, order: int) -> Tensor:
     return down + across
 
 
+def centre_lines(images: Tensor) -> Tensor:
+    """Up to 1 along strokes and down to -1 along narrow gaps."""
+    blurred = (LINE_BLUR @ images.detach() @ LINE_BLUR.T).flatten(1)
+    margin, lines = 3 * (SIZE + 1), torch.zeros(())
+
+    def shifted(step: int) -> Tensor:
+        return blurred[:, margin + step : SIZE * SIZE - margin + step]
+
+    def strength(height: Tensor) -> Tensor:
+        return ((height - 0.02) / 0.06).clamp(0, 1)
+
+    for pair in [(3, 3 * SIZE), (2 * SIZE + 2, 2 * SIZE - 2)]:
+        for across, along in (pair, pair[::-1]):
+            here, left, right = shifted(0), shifted(-across), shifted(across)
+            slope = (shifted(along) - shifted(-along)).abs() / 2
+            found = strength(here - left.maximum(right) - slope) - strength(left.minimum(right) - here - slope)
+            lines = torch.where(found.abs() > lines.abs(), found, lines)
+    return functional.pad(lines, (margin, margin)).view_as(images)
+
+
 class WarpFont(nn.Module):
     def __init__(self, weights: dict[str, Tensor]) -> None:
         super().__init__()
@@ -177,14 +198,16 @@ class WarpFont(nn.Module):
         dice = 1 - (2 * overlap / (made_ink + ink + 1e-4)).mean()
         entropy = functional.binary_cross_entropy_with_logits(logits, targets)
         field = self.prior([sources], style)
+        lines = centre_lines(aligned)
         return {
             "teacher_alignment": misalignment(aligned, targets),
             "teacher_roughness": 0.08 * roughness(taught, 1),
             "pixels": entropy + dice + functional.l1_loss(made, targets),
             "ink": 2 * functional.l1_loss(made_ink, ink),
+            "skeleton": 3 * (2 * lines.abs() - lines * logits).relu().mean() / 2,
             "prior_field": 2 * functional.smooth_l1_loss(field, taught.detach(), beta=0.01),
             "prior_alignment": 0.3 * misalignment(warp(sources, field), targets),
-            "prior_roughness": 0.001 * roughness(field, 2),
+            "prior_roughness": 0.003 * roughness(field, 2),
         }
 
 
