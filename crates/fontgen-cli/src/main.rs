@@ -11,6 +11,7 @@ use commands::{dataset, generate, info, train};
 use console::Console;
 use fontgen_models::DeviceChoice;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Networks free and allocate megabytes in every layer, which the system allocator hands back to the kernel.
 #[global_allocator]
@@ -48,6 +49,13 @@ enum Command {
     Dataset(dataset::Arguments),
     Train(train::Arguments),
     Info(info::Arguments),
+}
+
+/// From now on, Ctrl-C sets this flag instead of ending the process.
+fn stop_flag() -> Result<&'static AtomicBool> {
+    static STOP: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
+    Ok(&STOP)
 }
 
 fn main() -> ExitCode {

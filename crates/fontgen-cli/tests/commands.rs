@@ -138,6 +138,24 @@ fn fonts_become_a_pack_then_a_model_then_a_font() {
     }
 }
 
+#[test]
+fn files_of_every_released_format_still_open_and_work() {
+    let workspace = Workspace::new();
+    fs::create_dir(workspace.0.path().join("run")).unwrap();
+    workspace.write("fonts.pack", include_bytes!("stored/pack-1.pack"));
+    workspace.write("model", include_bytes!("stored/model-1.safetensors"));
+    workspace.write("run/checkpoint.safetensors", include_bytes!("stored/checkpoint-1.safetensors"));
+
+    workspace.succeed("generate hand --model model --text 字 --adapt-steps 1 -o made.ttf");
+    workspace.succeed("train warp-font --data fonts.pack -o run");
+    assert!(
+        workspace.read("run/model.safetensors") == workspace.read("model"),
+        "the checkpoint holds this model"
+    );
+    let (status, _, notes) = workspace.run("train warp-font --data fonts.pack -o run --steps 4");
+    assert_eq!((status, notes.as_str()), (0, "resuming after step 3\n"));
+}
+
 #[cfg(unix)]
 #[test]
 fn training_survives_ctrl_c_a_kill_and_a_full_disk() {

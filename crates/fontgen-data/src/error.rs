@@ -64,6 +64,8 @@ pub enum DataError {
     Table { path: PathBuf, cause: String },
     #[error("{path}: no font has a usable glyph of the chosen characters. Give other fonts or characters")]
     EmptyPack { path: PathBuf },
+    #[error("{path}: was not written, because the job was stopped")]
+    Stopped { path: PathBuf },
     #[error("no font has the design `{design}`. The designs are: {known}")]
     UnknownDesign { design: String, known: String },
     #[error("a glyph size of {size} px is outside {} to {} px", crate::Pack::SIZES.start(), crate::Pack::SIZES.end())]

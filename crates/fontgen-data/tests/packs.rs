@@ -1,8 +1,9 @@
 //! Building and reading dataset packs.
 
-use fontgen_data::{DataError, Face, Flaw, FontReport, Pack, Split, build_pack, characters_in, find_fonts};
+use fontgen_data::{DataError, Face, Flaw, FontReport, Pack, PackJob, Split, characters_in, find_fonts};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 const BARS: &str = "tests/fonts/bars.ttf";
 const FLAWED: &str = "tests/fonts/flawed-and-bars.ttc";
@@ -15,7 +16,11 @@ fn build(
     let fonts = find_fonts(&Vec::from_iter(fonts.iter().map(|font| font.as_ref().to_owned())))?;
     let characters = characters_in("二三四五六七八九丂回겥甲乙丙丁戊己庚辛永");
     let mut reports = Vec::new();
-    build_pack(pack, &fonts, &characters, 48, test_designs, |report| reports.push(report))?;
+    PackJob { fonts, characters, size: 48, test_designs: test_designs.into() }.build(
+        pack,
+        &AtomicBool::new(false),
+        |report| reports.push(report),
+    )?;
     Ok(reports)
 }
 
@@ -93,6 +98,21 @@ fn a_table_gives_designs_and_holds_each_out_whole() {
     assert_eq!(fonts, [("Flawed Regular", "one", Split::Test), ("Bars Regular", "one", Split::Test)]);
     let FontReport::Packed { flawed, .. } = &reports[0] else { panic!("{reports:?}") };
     assert!(!flawed.contains_key(&Flaw::Oversized), "its Hangul is not used");
+}
+
+#[test]
+fn a_stopped_job_leaves_no_file() {
+    let (_folder, path) = scratch();
+    let fonts = find_fonts(&[BARS.into(), FLAWED.into()]).unwrap();
+    let (job, stop) = (
+        PackJob { fonts, characters: characters_in("二"), size: 48, test_designs: Vec::new() },
+        AtomicBool::new(false),
+    );
+    assert!(matches!(
+        job.build(&path, &stop, |_| stop.store(true, Ordering::Relaxed)),
+        Err(DataError::Stopped { .. })
+    ));
+    assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 0);
 }
 
 #[test]

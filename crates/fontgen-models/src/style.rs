@@ -26,7 +26,7 @@ pub struct Pair {
 /// How a style is tuned to reproduce its references.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Adaptation {
-    /// Optimiser steps.
+    /// Optimiser steps. With none, only the weight of the strokes is matched.
     pub steps: usize,
     /// Picks each step's references, where there are more than fit in a batch.
     pub seed: u64,

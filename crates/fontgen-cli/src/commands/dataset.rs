@@ -1,6 +1,6 @@
 use crate::characters::Characters;
 use crate::console::{Console, excerpt};
-use fontgen_data::{FontReport, NamedSet, OutputFile, build_pack, find_fonts};
+use fontgen_data::{FontReport, NamedSet, OutputFile, PackJob, find_fonts};
 use std::path::PathBuf;
 
 /// Render fonts into a dataset pack for training
@@ -28,12 +28,12 @@ pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
     let Arguments { fonts, characters, output, size, test_designs } = arguments;
     let chosen = characters.resolve(NamedSet::characters)?;
     let chosen = chosen.unwrap_or_else(|| &NamedSet::Gb2312.characters() | &NamedSet::Ks2350.characters());
-    let found = find_fonts(&fonts)?;
+    let job = PackJob { fonts: find_fonts(&fonts)?, characters: chosen, size, test_designs };
     OutputFile::check(&output, fonts.iter().chain(&characters.file).map(PathBuf::as_path))?;
 
     let (mut done, mut packed_fonts, mut packed_glyphs) = (0, 0, 0);
-    console.progress("Rendering fonts", 0, found.len() as u64);
-    build_pack(&output, &found, &chosen, size, &test_designs, |report| {
+    console.progress("Rendering fonts", 0, job.fonts.len() as u64);
+    job.build(&output, crate::stop_flag()?, |report| {
         match report {
             FontReport::Skipped(error) => console.note(format_args!("skipped {error}")),
             FontReport::Packed { name, instance, glyphs, flawed } => {
@@ -51,7 +51,7 @@ pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
             }
         }
         done += 1;
-        console.progress("Rendering fonts", done, found.len() as u64);
+        console.progress("Rendering fonts", done, job.fonts.len() as u64);
     })?;
     console.result(format_args!(
         "{}: {packed_glyphs} glyphs of {packed_fonts} fonts at {size} px",

@@ -3,7 +3,7 @@ use crate::console::Console;
 use fontgen_models::Method;
 use fontgen_train::{Event, Job, Outcome, Preset, train};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+
 use std::time::Duration;
 
 /// Train a model, or resume a run
@@ -41,15 +41,13 @@ fn minutes(text: &str) -> Result<Duration, Box<dyn std::error::Error + Send + Sy
 }
 
 pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> crate::Result {
-    static STOP: AtomicBool = AtomicBool::new(false);
     let Arguments { method, data, output: folder, preset, config, init, steps, minutes: time_limit } =
         arguments;
     let (seed, device) = (common.seed, common.device.open()?);
     let job = Job { method, data, folder, preset, config, init, steps, seed, time_limit, device };
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
 
     let mut total = 0;
-    let Outcome { step, steps, model } = train(&job, &STOP, |event| match event {
+    let Outcome { step, steps, model } = train(&job, crate::stop_flag()?, |event| match event {
         Event::SkippedFont(name) => {
             console.note(format_args!("skipped {name}: it has too few CJK characters"))
         }

@@ -5,7 +5,7 @@ mod flaws;
 mod fonts;
 mod format;
 
-pub use build::{FontReport, build_pack};
+pub use build::{FontReport, PackJob};
 pub use flaws::Flaw;
 pub use fonts::{DatasetFont, find_fonts};
 pub use format::{Pack, PackFont, PackWriter, Split};

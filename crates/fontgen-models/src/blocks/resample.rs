@@ -20,20 +20,37 @@ fn matrix(values: Vec<f32>, rows: usize, device: &Device) -> Tensor<2> {
     Tensor::from_data(TensorData::new(values, [rows, columns]), device)
 }
 
-/// `[count, from, from]` to `[count, to, to]`.
+/// Filters `[count, from, from]` by one `[to, from]` matrix for each axis.
+fn filter(planes: Tensor<3>, down: Tensor<2>, across: Tensor<2>) -> Tensor<3> {
+    let ([count, from, _], [to, _]) = (planes.dims(), across.dims());
+    let rows = planes.reshape([count * from, from]).matmul(across.transpose());
+    down.unsqueeze().matmul(rows.reshape([count, from, to]))
+}
+
 fn separable(planes: Tensor<3>, to: usize, kernel: impl Fn(f32) -> f32) -> Tensor<3> {
-    let [count, from, _] = planes.dims();
-    let filter = matrix(weights(from, to, kernel), to, &planes.device());
-    let rows = planes.reshape([count * from, from]).matmul(filter.clone().transpose());
-    filter.unsqueeze().matmul(rows.reshape([count, from, to]))
+    let both = matrix(weights(planes.dims()[1], to, kernel), to, &planes.device());
+    filter(planes, both.clone(), both)
+}
+
+/// The tails are cut before they become subnormal numbers, which are slow.
+fn gaussian(sigma: f32) -> impl Fn(f32) -> f32 {
+    move |distance| if distance < 5.0 * sigma { (-0.5 * (distance / sigma).powi(2)).exp() } else { 0.0 }
 }
 
 /// Resizes `[count, from, from]` to `[count, to, to]` with a Gaussian that is `sigma` of the side wide.
 pub(crate) fn blur(planes: Tensor<3>, to: usize, sigma: f32) -> Tensor<3> {
-    // The tails are cut before they become subnormal numbers, which are slow.
-    separable(planes, to, |distance| {
-        if distance < 5.0 * sigma { (-0.5 * (distance / sigma).powi(2)).exp() } else { 0.0 }
-    })
+    separable(planes, to, gaussian(sigma))
+}
+
+/// The gradient of blurred `[count, side, side]` planes, per `sigma`: `[count, 2, side, side]`, x first.
+pub(crate) fn slopes(planes: Tensor<3>, sigma: f32) -> Tensor<4> {
+    let (side, device) = (planes.dims()[1], planes.device());
+    let smooth = weights(side, side, gaussian(sigma));
+    let offset = |at: usize| ((at % side) as f32 - (at / side) as f32) / (side as f32 * sigma);
+    let derivative = Vec::from_iter(smooth.iter().enumerate().map(|(at, weight)| weight * offset(at)));
+    let [smooth, derivative] = [smooth, derivative].map(|values| matrix(values, side, &device));
+    let across = filter(planes.clone(), smooth.clone(), derivative.clone());
+    Tensor::stack(vec![across, filter(planes, derivative, smooth)], 1)
 }
 
 /// Enlarges `[count, from, from]` to `[count, to, to]` with a cubic B-spline, which has no kinks.

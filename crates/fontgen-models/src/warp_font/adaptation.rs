@@ -1,6 +1,6 @@
 //! One user's style: read from references, tuned to them, and drawn.
 
-use super::field::warp;
+use super::field::{warp, warp_bolder};
 use super::{FieldNet, LossWeights, Renderer, WarpFont};
 use crate::style::Drawer;
 use crate::{Adaptation, Optimiser, OptimiserConfig, Pair, Sample, Weights, to_glyphs, to_tensor};
@@ -13,8 +13,11 @@ use rand::{SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
 const ENCODED: usize = 64;
 /// References in one step of adaptation.
 const BATCH: usize = 16;
+/// Beyond these, strokes lose their shape.
+const BOLDNESS: [f32; 2] = [-2.0, 2.5];
 const STYLE_RATE: f64 = 0.03;
-const RENDERER_RATE: f64 = 3e-4;
+/// Faster tuning makes edges wobble.
+const RENDERER_RATE: f64 = 1e-4;
 const OPTIMISER: OptimiserConfig =
     OptimiserConfig { betas: [0.9, 0.99], weight_decay: 0.0, clip_norm: 1.0, muon: false };
 
@@ -23,6 +26,9 @@ pub(crate) struct WarpStyle {
     /// Never tuned: fitted to a few glyphs, it makes strokes wobble.
     prior: FieldNet,
     tuned: Tuned,
+    /// The teacher's warp thickens and thins strokes, and the prior's, being an average, hardly does.
+    /// This makes up for it.
+    boldness: f32,
 }
 
 /// What adaptation changes. Each style vector is `[1, style_dims]`.
@@ -47,7 +53,22 @@ impl WarpStyle {
         let [prior_style, renderer_style] =
             [style.clone(), style].map(|style| Param::initialized(ParamId::new(), style));
         let tuned = Tuned { prior_style, renderer_style, renderer: network.renderer.clone() };
-        Self { teacher: network.teacher.clone(), prior: network.prior.clone(), tuned }
+        Self { teacher: network.teacher.clone(), prior: network.prior.clone(), tuned, boldness: 0.0 }
+    }
+
+    /// Finds by bisection the boldness at which the references are redrawn with their own amount of ink.
+    fn match_weight(&mut self, references: &[Pair]) {
+        let (sources, targets) = tensors(spread(references, 2 * BATCH), &self.device());
+        let field = self.tuned.field(&self.prior, sources.clone());
+        let wanted: f32 = targets.mean().into_scalar();
+        let [mut low, mut high] = BOLDNESS;
+        for _ in 0..7 {
+            let middle = (low + high) / 2.0;
+            let logits = self.tuned.logits(warp_bolder(sources.clone(), field.clone(), middle));
+            let ink: f32 = logits.greater_elem(0.0).float().mean().into_scalar();
+            *if ink < wanted { &mut low } else { &mut high } = middle;
+        }
+        self.boldness = (low + high) / 2.0;
     }
 
     fn device(&self) -> Device {
@@ -71,7 +92,7 @@ impl Drawer for WarpStyle {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {
         let images = to_tensor(sources.iter().map(|source| &source.glyph), &self.device());
         let field = self.tuned.field(&self.prior, images.clone());
-        to_glyphs(sigmoid(self.tuned.logits(warp(images, field))))
+        to_glyphs(sigmoid(self.tuned.logits(warp_bolder(images, field, self.boldness))))
     }
 
     fn adapt(&mut self, references: &[Pair], adaptation: Adaptation, progress: &mut dyn FnMut(usize)) {
@@ -99,5 +120,6 @@ impl Drawer for WarpStyle {
             progress(step + 1);
         }
         self.tuned = weights.put_into(self.tuned.clone());
+        self.match_weight(references);
     }
 }

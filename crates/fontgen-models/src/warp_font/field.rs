@@ -1,7 +1,7 @@
 //! The network of the teacher and of the prior, and the warp that its field describes.
 
 use super::{BLOCK_PIXELS, WarpFontConfig, blocks_of};
-use crate::blocks::resample::{POOL_CELLS, coordinates, pool, spline};
+use crate::blocks::resample::{POOL_CELLS, coordinates, pool, slopes, spline};
 use crate::blocks::{Conv, Init, Linear, Mlp, Residual};
 use burn::module::Module;
 use burn::tensor::Tensor;
@@ -59,9 +59,26 @@ impl FieldNet {
     }
 }
 
+/// A field in pixels, at every pixel: `[batch, 2, size, size]`.
+fn flow(field: Tensor<4>, size: usize) -> Tensor<4> {
+    let batch = field.dims()[0];
+    spline((field * (size as f32 / 2.0)).flatten(0, 1), size).reshape([batch, 2, size, size])
+}
+
 /// Moves `images`, `[batch, size, size, 1]`, by a field.
 pub(super) fn warp(images: Tensor<4>, field: Tensor<4>) -> Tensor<4> {
-    let [batch, size, _, _] = images.dims();
-    let flow = spline((field * (size as f32 / 2.0)).flatten(0, 1), size);
-    fontgen_ops::warp(images, flow.reshape([batch, 2, size, size]))
+    let size = images.dims()[1];
+    fontgen_ops::warp(images, flow(field, size))
+}
+
+/// Like [`warp`], and also thickens strokes, or thins them if `boldness` is negative.
+///
+/// Each pixel looks towards the ink near it. Pulls from both sides cancel in a narrow gap, so
+/// crowded strokes grow less than lone ones, as in a real bold.
+pub(super) fn warp_bolder(images: Tensor<4>, field: Tensor<4>, boldness: f32) -> Tensor<4> {
+    const REACH: f32 = 3.5 / 128.0;
+    let size = images.dims()[1];
+    let flow = flow(field, size);
+    let pull = slopes(fontgen_ops::warp(images.clone(), flow.clone()).squeeze_dim(3), REACH);
+    fontgen_ops::warp(images, flow + pull * (boldness * REACH * size as f32))
 }
