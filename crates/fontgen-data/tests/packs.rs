@@ -87,7 +87,7 @@ fn a_bad_font_is_skipped_in_a_folder_and_refused_alone() {
 fn a_table_gives_designs_and_holds_each_out_whole() {
     let (folder, path) = scratch();
     fs::copy(FLAWED, folder.path().join("two.ttc")).unwrap();
-    let table = "\u{FEFF}Path\tface_index\tDesign\tuse\tsplit\r\ntwo.ttc\t0\tone\than\ttrain\r\n\"two.ttc\"\t1\tone \t\ttest\r\n\t\t\t\t\r\n";
+    let table = "\u{FEFF}Path\tFace Index\tDesign\tuse\tsplit\r\ntwo.ttc\t0\tone\than\ttrain\r\n\"two.ttc\"\t1\tone \t\ttest\r\n\t\t\t\t\r\n";
     fs::write(folder.path().join("fonts.tsv"), table).unwrap();
     let reports = build(&path, &[folder.path()], &[]).unwrap();
 

@@ -143,7 +143,8 @@ fn formats_and_depths_give_the_same_glyphs() {
 
 #[test]
 fn colours_of_ink_and_paper_give_the_same_glyphs() {
-    let recolourings: [(&str, fn(u8) -> [u8; 2]); 4] = [
+    type ToGreyAndAlpha = fn(u8) -> [u8; 2];
+    let recolourings: [(&str, ToGreyAndAlpha); 4] = [
         ("white on black", |grey| [255 - grey, 255]),
         ("black on transparent", |grey| [0, 255 - grey]),
         ("white on transparent", |grey| [255, 255 - grey]),
@@ -262,7 +263,13 @@ fn unusable_files_are_refused_with_their_name_and_what_to_do() {
     picture('永').write_to(&mut whole, image::ImageFormat::Png).unwrap();
     let whole = whole.get_ref();
 
-    let cases: [(&str, &[u8], &str); 7] = [
+    let mut jpeg = Vec::new();
+    let mut encoder = JpegEncoder::new(&mut jpeg);
+    encoder.set_exif_metadata(b"a thumbnail's end: \xFF\xD9".into()).unwrap();
+    encoder.encode_image(&picture('永')).unwrap();
+
+    let cases: [(&str, &[u8], &str); 8] = [
+        ("半.jpg", &jpeg[..jpeg.len() * 2 / 3], "cut off"),
         ("IMG_0001.jpg", whole, "Name it like 永.png"),
         ("0001.png", whole, "Name it like 永.png"),
         ("大.png", &huge, "100000 × 100000 pixels is over the limit"),
@@ -284,6 +291,19 @@ fn unusable_files_are_refused_with_their_name_and_what_to_do() {
         try_load(|folder| fs::write(folder.join("1.png"), whole).unwrap()),
         Err(DataError::NoCjkReference { .. })
     ));
+}
+
+#[test]
+fn a_cut_file_of_any_format_never_gives_half_a_glyph() {
+    for ending in ["png", "jpg", "webp", "bmp", "tiff", "gif"] {
+        let found = try_load(|folder| {
+            let path = folder.join("永").with_extension(ending);
+            DynamicImage::from(picture('永')).into_rgb8().save(&path).unwrap();
+            let bytes = fs::read(&path).unwrap();
+            fs::write(&path, &bytes[..bytes.len() * 3 / 4]).unwrap();
+        });
+        assert!(matches!(found, Err(DataError::Picture { .. })), "{ending}");
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 /// A device as users name it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DeviceChoice {
     /// A real GPU if the build and the machine have one, else the CPU. Never a software rasteriser.
     #[default]

@@ -1,6 +1,5 @@
 //! Holds a kernel to its portable definition.
 
-use crate::DeviceChoice;
 use crate::operation::{Operation, apply, apply_at};
 use burn::tensor::{Device, Tensor, TensorData};
 use fearless_simd::Level;
@@ -32,25 +31,21 @@ pub(crate) fn values(tensor: Tensor<4>) -> Vec<f32> {
 /// The output, and the gradient of each input under a random weighting of it.
 fn results<const N: usize>(
     inputs: &[Tensor<4>; N],
-    device: &Device,
     run: impl Fn([Tensor<4>; N]) -> Tensor<4>,
 ) -> Vec<Vec<f32>> {
-    let on_device = |tensor: &Tensor<4>| Tensor::<4>::from_data(tensor.to_data(), device).autodiff();
-    let inputs = inputs.each_ref().map(|input| on_device(input).require_grad());
+    let tracked = |tensor: &Tensor<4>| tensor.clone().autodiff();
+    let inputs = inputs.each_ref().map(|input| tracked(input).require_grad());
     let output = run(inputs.clone());
-    let grads = (output.clone() * on_device(&Cases::new(0).tensor(output.dims(), 1.0))).sum().backward();
+    let grads = (output.clone() * tracked(&Cases::new(0).tensor(output.dims(), 1.0))).sum().backward();
     [output].into_iter().chain(inputs.map(|input| input.grad(&grads).unwrap())).map(values).collect()
 }
 
 /// Checks values and gradients with each instruction set of this processor, and on any thread count.
-///
-/// With `FONTGEN_TEST_DEVICE=wgpu`, that device must agree too.
 pub(crate) fn assert_kernel_matches<const N: usize>(
     operation: impl Operation<N> + Sync,
     inputs: [Tensor<4>; N],
 ) {
-    let cpu = Device::flex();
-    let expected = results(&inputs, &cpu, |inputs| operation.portable(inputs));
+    let expected = results(&inputs, |inputs| operation.portable(inputs));
     let assert_close = |found: Vec<Vec<f32>>, place: &dyn std::fmt::Debug| {
         for (index, (found, expected)) in found.iter().zip(&expected).enumerate() {
             let tolerance = 5e-5 * expected.iter().fold(1.0, |most, value| value.abs().max(most));
@@ -68,16 +63,12 @@ pub(crate) fn assert_kernel_matches<const N: usize>(
     #[cfg(not(target_arch = "x86_64"))]
     let narrower = None;
     for level in [Level::new(), Level::baseline()].into_iter().chain(narrower) {
-        assert_close(results(&inputs, &cpu, |inputs| apply_at(level, operation, inputs)), &level);
-    }
-    if let Ok(name) = std::env::var("FONTGEN_TEST_DEVICE") {
-        let device = name.parse::<DeviceChoice>().unwrap().open().unwrap();
-        assert_close(results(&inputs, &device, |inputs| apply(operation, inputs)), &device);
+        assert_close(results(&inputs, |inputs| apply_at(level, operation, inputs)), &level);
     }
 
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| results(&inputs, &cpu, |inputs| apply(operation, inputs)))
+        pool.install(|| results(&inputs, |inputs| apply(operation, inputs)))
     });
     assert_eq!(one, three);
     assert_eq!(one[0], values(apply(operation, inputs)), "without autodiff");

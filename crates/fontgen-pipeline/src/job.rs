@@ -43,11 +43,22 @@ impl Job {
 
 /// The long parts of a job, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stage {
     /// Tuning the model to the references, counted in steps.
     Adapting,
     /// Drawing and tracing, counted in characters.
     Drawing,
+}
+
+impl Stage {
+    /// What to show beside a progress bar.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Adapting => "Learning the style",
+            Self::Drawing => "Drawing",
+        }
+    }
 }
 
 /// How far a job is.

@@ -2,7 +2,7 @@ use crate::Common;
 use crate::characters::Characters;
 use crate::console::{Console, excerpt};
 use fontgen_data::{NamedSet, OutputFile};
-use fontgen_pipeline::{Adaptation, Job, Progress, Stage, generate};
+use fontgen_pipeline::{Adaptation, Job, Progress, generate};
 use std::path::PathBuf;
 
 /// Make a font from a few sample glyphs
@@ -51,11 +51,7 @@ pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> c
         OutputFile::check(&job.output, [file.as_path()])?;
     }
     let summary = generate(&job, |Progress { stage, done, total }| {
-        let stage = match stage {
-            Stage::Adapting => "Learning the style",
-            Stage::Drawing => "Drawing",
-        };
-        console.progress(stage, done as u64, total as u64);
+        console.progress(stage.label(), done as u64, total as u64);
     })?;
 
     for picture in &summary.left_out {

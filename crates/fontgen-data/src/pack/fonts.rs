@@ -96,12 +96,18 @@ struct Row {
 
 fn read_table(table: &Path) -> Result<Vec<DatasetFont>, DataError> {
     let invalid = |cause: String| DataError::Table { path: table.to_owned(), cause };
-    // Spreadsheets change the case of headings and pad the end with empty rows.
+    // Spreadsheets pad a table with empty rows, and people write "Face Index".
     let text = read_text(table)?;
-    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
-    let text = [lines.next().unwrap_or_default().to_lowercase(), Vec::from_iter(lines).join("\n")].join("\n");
+    let text = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty())).join("\n");
     let mut reader =
         csv::ReaderBuilder::new().delimiter(b'\t').trim(csv::Trim::All).from_reader(text.as_bytes());
+    let headings = reader.headers().map_err(|error| invalid(error.to_string()))?;
+    let headings: csv::StringRecord =
+        headings.iter().map(|heading| heading.to_lowercase().replace([' ', '-'], "_")).collect();
+    if !headings.iter().any(|heading| heading == "path") {
+        return Err(invalid("its first row must have tab-separated headings, `path` among them".into()));
+    }
+    reader.set_headers(headings);
 
     let font = |row: Result<Row, csv::Error>| {
         let row = row.map_err(|error| invalid(error.to_string()))?;

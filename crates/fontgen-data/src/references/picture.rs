@@ -1,10 +1,14 @@
 //! Decodes a picture into upright, opaque grey.
 
-use crate::{DataError, has_extension};
-use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageReader, Limits, Luma, imageops};
+use crate::{DataError, has_extension, read_limited};
+use image::{
+    DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Luma, imageops,
+};
+use std::io;
 use std::path::Path;
 
 const LIMIT_MEGAPIXELS: u64 = 128;
+const LIMIT_MB: u64 = 512;
 /// Larger pictures are scaled down to this: even a glyph in wide margins keeps enough detail.
 const WORKING_SIDE: u32 = 2048;
 const READABLE: [&str; 9] = ["png", "jpg", "jpeg", "jfif", "webp", "bmp", "tif", "tiff", "gif"];
@@ -22,6 +26,9 @@ pub(super) fn read(path: &Path) -> Result<GrayImage, DataError> {
         |source: ImageError| DataError::Picture { path: path.to_owned(), source: source.into() };
     let reader = ImageReader::open(path).and_then(ImageReader::with_guessed_format);
     let mut reader = reader.map_err(DataError::reading(path))?;
+    if reader.format() == Some(ImageFormat::Jpeg) && is_cut_off(&read_limited(path, LIMIT_MB)?) {
+        return Err(undecodable(io::Error::other("it is cut off").into()));
+    }
     let mut limits = Limits::default();
     limits.max_alloc = Some(8 * LIMIT_MEGAPIXELS * 1_000_000);
     reader.limits(limits);
@@ -41,6 +48,18 @@ pub(super) fn read(path: &Path) -> Result<GrayImage, DataError> {
     let mut picture = DynamicImage::from(at_most(grey, WORKING_SIDE));
     picture.apply_orientation(orientation);
     Ok(picture.into_luma8())
+}
+
+/// The JPEG decoder fills in what is missing, and half a glyph would go into the font.
+fn is_cut_off(jpeg: &[u8]) -> bool {
+    const SCAN: u8 = 0xDA;
+    const END: [u8; 2] = [0xFF, 0xD9];
+    // The segments before the first scan can hold a thumbnail, with an end marker of its own.
+    let mut rest = jpeg.get(2..).unwrap_or_default();
+    while let [0xFF, ..SCAN | 0xDB..=0xFE, high, low, ..] = *rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).any(|pair| pair == END)
 }
 
 /// Lays the picture on white paper, or on black if it has nothing dark.
