@@ -53,6 +53,8 @@ CELLS = SIZE // 8
 SPLINE = filter_matrix(CELLS, SIZE, lambda d: (2 - d * CELLS).relu() ** 3 - 4 * (1 - d * CELLS).relu() ** 3)
 BLURS = [gaussian(48, 0.016), gaussian(24, 0.042)]
 LINE_BLUR = gaussian(SIZE, 1.8 / SIZE)
+PULL_BLUR = gaussian(SIZE, 3.5 / SIZE)
+PULL_SLOPE = PULL_BLUR * (torch.arange(SIZE) - torch.arange(SIZE)[:, None]) / 3.5
 POOLS = {side: pooling(side) for side in (CELLS, CELLS // 2)}
 GRIDS = {side: grid(side) for side in (SIZE, CELLS)}
 
@@ -66,9 +68,19 @@ def blocks_of(*images: Tensor) -> Tensor:
     return functional.pixel_unshuffle(torch.cat(images, 1) * 2 - 1, 4)
 
 
+def sample(images: Tensor, flow: Tensor) -> Tensor:
+    return functional.grid_sample(images, GRIDS[SIZE] + flow.permute(0, 2, 3, 1), align_corners=False)
+
+
 def warp(images: Tensor, field: Tensor) -> Tensor:
-    flow = (SPLINE @ field @ SPLINE.T).permute(0, 2, 3, 1)
-    return functional.grid_sample(images, GRIDS[SIZE] + flow, align_corners=False)
+    return sample(images, SPLINE @ field @ SPLINE.T)
+
+
+def warp_bolder(images: Tensor, field: Tensor, boldness: float) -> Tensor:
+    flow = SPLINE @ field @ SPLINE.T
+    moved = sample(images, flow)
+    pull = torch.cat([PULL_BLUR @ moved @ PULL_SLOPE.T, PULL_SLOPE @ moved @ PULL_BLUR.T], 1)
+    return sample(images, flow + pull * (boldness * 7 / SIZE))
 
 
 class Mlp(nn.Module):
@@ -236,11 +248,13 @@ def run_pytorch(folder: Path, layout: torch.memory_format) -> dict[str, float]:
     figures["gradient_norm"] = nn.utils.clip_grad_norm_(model.parameters(), 1.0).item()
 
     with torch.inference_mode():
-        sources = batch["sources"]
-        style = model.encoder(batch["references"], batch["reference_sources"])[:1].expand(len(sources), -1)
-        figures["draw"] = median_seconds(
-            lambda: model.renderer(warp(sources, model.prior([sources], style)), style).sigmoid()
-        )
+        batches = torch.cat([batch["sources"], batch["reference_sources"]]).split(16)
+        style = model.encoder(batch["references"], batch["reference_sources"])[:1].expand(16, -1)
+
+        def draw(sources: Tensor) -> Tensor:
+            return model.renderer(warp_bolder(sources, model.prior([sources], style), 0.0), style).sigmoid()
+
+        figures["draw"] = median_seconds(lambda: [draw(sources) for sources in batches])
 
     optimiser = torch.optim.AdamW(model.parameters(), 1e-5, (0.9, 0.99), weight_decay=0.05)
 
@@ -277,7 +291,7 @@ def main() -> int:
 
     print(f"PyTorch {torch.__version__}, {torch.get_num_threads()} threads; losses and gradient norm agree to 0.1%")
     for label, name, baseline in [
-        ("drawing 16 glyphs", "draw", "draw"),
+        ("drawing 48 glyphs", "draw", "draw"),
         ("training step, AdamW", "step", "step"),
         ("training step, Muon against AdamW", "muon_step", "step"),
     ]:

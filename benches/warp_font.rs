@@ -1,4 +1,4 @@
-//! Times the bundled network: drawing a batch, and a training step. Prints JSON, times in seconds.
+//! Times the bundled network: drawing 48 glyphs, and a training step. Prints JSON, times in seconds.
 //!
 //! Given a folder, it also writes its weights and batch there, for `warp_font.py` to repeat.
 
@@ -97,7 +97,7 @@ fn run() -> Result<(), Box<dyn Error + Send + Sync>> {
     let style =
         model.style(&[Pair { character: characters[0], source: sans[0].clone(), target: kai[0].clone() }])?;
     let samples = Vec::from_iter(
-        characters.into_iter().zip(sans).take(16).map(|(character, glyph)| Sample { character, glyph }),
+        characters.into_iter().zip(sans).map(|(character, glyph)| Sample { character, glyph }),
     );
     figures.insert("draw", median_seconds(|_| drop(style.draw(&samples).expect("the sizes agree"))));
     println!("{:#}", serde_json::json!(figures));

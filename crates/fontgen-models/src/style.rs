@@ -2,6 +2,7 @@
 
 use crate::ModelError;
 use fontgen_data::Glyph;
+use rayon::prelude::*;
 
 /// A character and a picture of it.
 #[derive(Clone, Debug)]
@@ -52,12 +53,13 @@ pub struct Style {
 
 impl Style {
     /// Glyphs that go through the network together.
-    const BATCH: usize = 16;
+    const BATCH: usize = 8;
 
     /// Redraws source glyphs in this style.
     pub fn draw(&self, sources: &[Sample]) -> Result<Vec<Glyph>, ModelError> {
         check_sizes(self.size, sources.iter().map(|source| &source.glyph))?;
-        Ok(sources.chunks(Self::BATCH).flat_map(|batch| self.drawer.draw(batch)).collect())
+        // Batches run side by side, so that cores are not idle during the small operations.
+        Ok(sources.par_chunks(Self::BATCH).flat_map_iter(|batch| self.drawer.draw(batch)).collect())
     }
 
     /// Tunes the style to reproduce `references`. `progress` hears the number of steps done.

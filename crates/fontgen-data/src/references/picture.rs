@@ -56,7 +56,9 @@ fn is_cut_off(jpeg: &[u8]) -> bool {
     const END: [u8; 2] = [0xFF, 0xD9];
     // The segments before the first scan can hold a thumbnail, with an end marker of its own.
     let mut rest = jpeg.get(2..).unwrap_or_default();
-    while let [0xFF, ..SCAN | 0xDB..=0xFE, high, low, ..] = *rest {
+    while let [0xFF, marker @ 0..=0xFE, high, low, ..] = *rest
+        && marker != SCAN
+    {
         rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
     }
     !rest.windows(2).any(|pair| pair == END)
