@@ -42,6 +42,7 @@ impl Default for Adaptation {
 /// A method's side of [`Style`]. Glyphs have the model's size, and batches are not empty.
 pub(crate) trait Drawer: Send + Sync {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph>;
+    fn error_on(&self, references: &[Pair]) -> f32;
     fn adapt(&mut self, references: &[Pair], adaptation: Adaptation, progress: &mut dyn FnMut(usize));
 }
 
@@ -74,14 +75,11 @@ impl Style {
         Ok(())
     }
 
-    /// The mean pixel error with which this style redraws `references` from their sources.
+    /// How badly this style redraws `references` from their sources, by the method's own loss.
+    /// It is for comparing source fonts.
     pub fn error_on(&self, references: &[Pair]) -> Result<f32, ModelError> {
         check_references(self.size, references)?;
-        let sources =
-            references.iter().map(|pair| Sample { character: pair.character, glyph: pair.source.clone() });
-        let made = self.draw(&Vec::from_iter(sources))?;
-        Ok(made.iter().zip(references).map(|(made, pair)| made.distance(&pair.target)).sum::<f32>()
-            / made.len() as f32)
+        Ok(self.drawer.error_on(references))
     }
 }
 

@@ -146,6 +146,20 @@ fn dense_glyphs_keep_their_counters_in_a_bold_style() {
 }
 
 #[test]
+fn dots_and_filled_marks_keep_their_shape() {
+    for (font, bolder) in [(SERIF, 0), (SANS, 8)] {
+        let (_folder, job) = new_job(font, "永和道家", bolder, "·【");
+        let made = made(&job);
+        for character in "·【".chars() {
+            let outline = fontgen_export::trace(&glyph(&made, character, 256));
+            assert_eq!(outline.contours().len(), 1, "{character}");
+        }
+        let dot = glyph(&made, '·', 256).bounds().unwrap();
+        assert!((dot.width() / dot.height() - 1.0).abs() < 0.1, "{dot:?}");
+    }
+}
+
+#[test]
 fn a_font_can_be_the_reference_and_the_source() {
     let (folder, job) = new_job(SERIF, "永和道", 0, "字体");
     made(&job);

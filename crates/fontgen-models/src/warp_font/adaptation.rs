@@ -29,6 +29,8 @@ pub(crate) struct WarpStyle {
     /// The teacher's warp thickens and thins strokes, and the prior's, being an average, hardly does.
     /// This makes up for it.
     boldness: f32,
+    /// The boldness of [`marks`].
+    mark_boldness: f32,
 }
 
 /// What adaptation changes. Each style vector is `[1, style_dims]`.
@@ -46,6 +48,23 @@ fn tensors<'a>(pairs: impl IntoIterator<Item = &'a Pair>, device: &Device) -> (T
     (to_tensor(sources, device), to_tensor(targets, device))
 }
 
+/// Punctuation changes only in weight: the networks know strokes, and would mangle dots and filled shapes.
+fn marks(sources: Tensor<4>, boldness: f32) -> Tensor<4> {
+    let still = Tensor::zeros([sources.dims()[0], 2, 1, 1], &sources.device());
+    warp_bolder(sources, still, boldness)
+}
+
+/// The boldness at which the `wanted` share of what `draw` gives is ink.
+fn bisect(wanted: f32, draw: impl Fn(f32) -> Tensor<4>) -> f32 {
+    let [mut low, mut high] = BOLDNESS;
+    for _ in 0..7 {
+        let middle = (low + high) / 2.0;
+        let ink: f32 = draw(middle).greater_elem(0.5).float().mean().into_scalar();
+        *if ink < wanted { &mut low } else { &mut high } = middle;
+    }
+    (low + high) / 2.0
+}
+
 impl WarpStyle {
     pub(crate) fn new(network: &WarpFont, references: &[Pair]) -> Self {
         let (sources, targets) = tensors(spread(references, ENCODED), &network.devices()[0]);
@@ -53,22 +72,36 @@ impl WarpStyle {
         let [prior_style, renderer_style] =
             [style.clone(), style].map(|style| Param::initialized(ParamId::new(), style));
         let tuned = Tuned { prior_style, renderer_style, renderer: network.renderer.clone() };
-        Self { teacher: network.teacher.clone(), prior: network.prior.clone(), tuned, boldness: 0.0 }
+        Self {
+            teacher: network.teacher.clone(),
+            prior: network.prior.clone(),
+            tuned,
+            boldness: 0.0,
+            mark_boldness: 0.0,
+        }
     }
 
-    /// Finds by bisection the boldness at which the references are redrawn with their own amount of ink.
+    /// The renderer's and the prior's training losses on `references`.
+    fn loss<'a>(&self, tuned: &Tuned, references: impl IntoIterator<Item = &'a Pair>) -> Tensor<1> {
+        let (weights, (sources, targets)) = (LossWeights::default(), tensors(references, &self.device()));
+        let taught = self.teacher.forward([sources.clone(), targets.clone()], None);
+        let aligned = warp(sources.clone(), taught.clone());
+        let drawing = weights.renderer_terms(aligned.clone(), tuned.logits(aligned), targets.clone());
+        let layout = weights.prior_terms(tuned.field(&self.prior, sources.clone()), taught, sources, targets);
+        Tensor::cat(drawing.into_iter().chain(layout).map(|(_, term)| term).collect(), 0).sum()
+    }
+
+    /// Sets each boldness so that the references are redrawn with their own amount of ink.
     fn match_weight(&mut self, references: &[Pair]) {
         let (sources, targets) = tensors(spread(references, 2 * BATCH), &self.device());
         let field = self.tuned.field(&self.prior, sources.clone());
-        let wanted: f32 = targets.mean().into_scalar();
-        let [mut low, mut high] = BOLDNESS;
-        for _ in 0..7 {
-            let middle = (low + high) / 2.0;
-            let logits = self.tuned.logits(warp_bolder(sources.clone(), field.clone(), middle));
-            let ink: f32 = logits.greater_elem(0.0).float().mean().into_scalar();
-            *if ink < wanted { &mut low } else { &mut high } = middle;
-        }
-        self.boldness = (low + high) / 2.0;
+        let wanted = targets.mean().into_scalar();
+        self.boldness = bisect(wanted, |boldness| self.letters(sources.clone(), field.clone(), boldness));
+        self.mark_boldness = bisect(wanted, |boldness| marks(sources.clone(), boldness));
+    }
+
+    fn letters(&self, sources: Tensor<4>, field: Tensor<4>, boldness: f32) -> Tensor<4> {
+        sigmoid(self.tuned.logits(warp_bolder(sources, field, boldness)))
     }
 
     fn device(&self) -> Device {
@@ -90,29 +123,38 @@ impl Tuned {
 
 impl Drawer for WarpStyle {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {
-        let images = to_tensor(sources.iter().map(|source| &source.glyph), &self.device());
-        let field = self.tuned.field(&self.prior, images.clone());
-        to_glyphs(sigmoid(self.tuned.logits(warp_bolder(images, field, self.boldness))))
+        let is_letter = |source: &Sample| source.character.is_alphanumeric();
+        let [mut marks, mut letters] = [false, true].map(|wanted| {
+            let glyphs = Vec::from_iter(sources.iter().filter(|s| is_letter(s) == wanted).map(|s| &s.glyph));
+            if glyphs.is_empty() {
+                return Vec::new().into_iter();
+            }
+            let images = to_tensor(glyphs, &self.device());
+            let made = if wanted {
+                self.letters(images.clone(), self.tuned.field(&self.prior, images), self.boldness)
+            } else {
+                marks(images, self.mark_boldness)
+            };
+            to_glyphs(made).into_iter()
+        });
+        sources
+            .iter()
+            .filter_map(|source| if is_letter(source) { letters.next() } else { marks.next() })
+            .collect()
+    }
+
+    /// Pixel error alone would favour whichever source has least ink.
+    fn error_on(&self, references: &[Pair]) -> f32 {
+        self.loss(&self.tuned, spread(references, BATCH)).into_scalar()
     }
 
     fn adapt(&mut self, references: &[Pair], adaptation: Adaptation, progress: &mut dyn FnMut(usize)) {
         let mut random = ChaCha8Rng::seed_from_u64(adaptation.seed);
         let mut weights = Weights::of(&self.tuned);
         let mut optimiser = Optimiser::new(OPTIMISER, &weights);
-        let loss_weights = LossWeights::default();
         for step in 0..adaptation.steps {
-            let (sources, targets) = tensors(references.sample(&mut random, BATCH), &self.device());
-            let taught = self.teacher.forward([sources.clone(), targets.clone()], None);
-            let aligned = warp(sources.clone(), taught.clone());
-
             let tuned = weights.put_into_trainable(self.tuned.clone());
-            let drawing =
-                loss_weights.renderer_terms(aligned.clone(), tuned.logits(aligned), targets.clone());
-            let layout =
-                loss_weights.prior_terms(tuned.field(&self.prior, sources.clone()), taught, sources, targets);
-            let loss =
-                Tensor::cat(drawing.into_iter().chain(layout).map(|(_, term)| term).collect(), 0).sum();
-
+            let loss = self.loss(&tuned, references.sample(&mut random, BATCH));
             let fade = (2.0 * (1.0 - step as f64 / adaptation.steps as f64)).min(1.0);
             let rate =
                 |name: &str| fade * if name.starts_with("renderer.") { RENDERER_RATE } else { STYLE_RATE };
