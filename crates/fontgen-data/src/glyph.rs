@@ -96,12 +96,6 @@ impl Glyph {
         dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt().max(1e-6)
     }
 
-    /// The mean absolute difference in coverage from a glyph of the same size.
-    pub fn distance(&self, other: &Self) -> f32 {
-        let total: u64 = self.ink.iter().zip(&other.ink).map(|(a, b)| u64::from(a.abs_diff(*b))).sum();
-        total as f32 / (255 * self.ink.len()) as f32
-    }
-
     /// A picture with the ink white on black.
     pub(crate) fn to_image(&self) -> GrayImage {
         GrayImage::from_raw(self.side as u32, self.side as u32, self.ink.clone())

@@ -20,6 +20,10 @@ fn ink(glyph: &Glyph) -> f32 {
     glyph.coverage().sum()
 }
 
+fn distance(first: &Glyph, second: &Glyph) -> f32 {
+    first.coverage().zip(second.coverage()).map(|(a, b)| (a - b).abs()).sum()
+}
+
 /// Pictures of `characters` in a bundled font, with each stroke made `bolder` pixels of 256 wider.
 fn write_references(folder: &Path, font: usize, characters: &str, bolder: i64) {
     let characters = Vec::from_iter(characters.chars());
@@ -75,7 +79,7 @@ fn adaptation_brings_unseen_characters_closer() {
     let truth =
         References::load(&[folder.path().join("truth")], &fontgen_data::Sources(FONTS.clone())).unwrap();
     let error = |face: Face| {
-        truth.glyphs.iter().map(|(&c, real)| glyph(&face, c, 128).distance(&real.resized(128))).sum::<f32>()
+        truth.glyphs.iter().map(|(&c, real)| distance(&glyph(&face, c, 128), &real.resized(128))).sum::<f32>()
     };
     let before = error(made(&job));
     job.adaptation = Adaptation::default();

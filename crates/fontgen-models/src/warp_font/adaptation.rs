@@ -8,6 +8,7 @@ use burn::module::{Module, Param, ParamId};
 use burn::tensor::{Device, Tensor, activation::sigmoid};
 use fontgen_data::{Glyph, spread};
 use rand::{SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
+use std::vec::IntoIter;
 
 /// References that a style vector is read from: the mean hardly moves with more.
 const ENCODED: usize = 64;
@@ -104,6 +105,14 @@ impl WarpStyle {
         sigmoid(self.tuned.logits(warp_bolder(sources, field, boldness)))
     }
 
+    /// Sends `sources`, which may be none, through `draw` as one batch.
+    fn redraw(&self, sources: Vec<&Sample>, draw: impl Fn(Tensor<4>) -> Tensor<4>) -> IntoIter<Glyph> {
+        if sources.is_empty() {
+            return IntoIter::default();
+        }
+        to_glyphs(draw(to_tensor(sources.iter().map(|source| &source.glyph), &self.device()))).into_iter()
+    }
+
     fn device(&self) -> Device {
         self.tuned.prior_style.val().device()
     }
@@ -123,24 +132,14 @@ impl Tuned {
 
 impl Drawer for WarpStyle {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {
-        let is_letter = |source: &Sample| source.character.is_alphanumeric();
-        let [mut marks, mut letters] = [false, true].map(|wanted| {
-            let glyphs = Vec::from_iter(sources.iter().filter(|s| is_letter(s) == wanted).map(|s| &s.glyph));
-            if glyphs.is_empty() {
-                return Vec::new().into_iter();
-            }
-            let images = to_tensor(glyphs, &self.device());
-            let made = if wanted {
-                self.letters(images.clone(), self.tuned.field(&self.prior, images), self.boldness)
-            } else {
-                marks(images, self.mark_boldness)
-            };
-            to_glyphs(made).into_iter()
+        let is_letter = |source: &&Sample| source.character.is_alphanumeric();
+        let (letter_sources, mark_sources) = sources.iter().partition(is_letter);
+        let mut made_letters = self.redraw(letter_sources, |images| {
+            self.letters(images.clone(), self.tuned.field(&self.prior, images), self.boldness)
         });
-        sources
-            .iter()
-            .filter_map(|source| if is_letter(source) { letters.next() } else { marks.next() })
-            .collect()
+        let mut made_marks = self.redraw(mark_sources, |images| marks(images, self.mark_boldness));
+        let next = |source| if is_letter(&source) { made_letters.next() } else { made_marks.next() };
+        sources.iter().filter_map(next).collect()
     }
 
     /// Pixel error alone would favour whichever source has least ink.
