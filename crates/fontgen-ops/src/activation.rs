@@ -29,7 +29,7 @@ pub fn modulated_silu(input: Tensor<4>, modulation: Tensor<2>) -> Tensor<4> {
 
 /// Accurate to about 2e-7.
 #[inline(always)]
-fn sigmoid(x: f32) -> f32 {
+pub(crate) fn sigmoid(x: f32) -> f32 {
     // Adding this rounds to an integer and leaves that integer in the low bits.
     const ROUNDER: f32 = 12_582_912.0;
     // Saturating early keeps products of the result clear of slow subnormal numbers.

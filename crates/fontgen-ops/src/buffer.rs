@@ -58,6 +58,21 @@ impl Buffer {
         Self { values, dims }
     }
 
+    /// Builds arrays with the same first axis in parallel. `fill(item, values)` gets one whole zeroed
+    /// item of each, and what it returns comes back in the order of the items.
+    pub(crate) fn build_items<const N: usize, T: Send>(
+        dims: [[usize; 4]; N],
+        fill: impl Fn(usize, [&mut [f32]; N]) -> T + Sync,
+    ) -> ([Self; N], Vec<T>) {
+        let mut buffers = dims.map(|dims| Self::build(dims, dims[1], |_, _, _| {}));
+        let mut chunks =
+            buffers.each_mut().map(|Self { values, dims }| values.chunks_mut(dims[1..].iter().product()));
+        let next = |_| chunks.each_mut().map(|chunks| chunks.next().expect("the first axes agree"));
+        let items: Vec<_> = (0..dims[0][0]).map(next).collect();
+        let results = items.into_par_iter().enumerate().map(|(item, values)| fill(item, values)).collect();
+        (buffers, results)
+    }
+
     pub(crate) fn view(&self) -> View<'_> {
         View { values: &self.values, dims: self.dims }
     }
@@ -79,3 +94,18 @@ pub(crate) fn add_to(total: &mut [f32], values: &[f32]) {
         *total += value;
     }
 }
+
+/// Runs `$body` with `$channels` as a constant where it is small, so that the loops over it unroll.
+macro_rules! for_channels {
+    ($level:expr, $simd:ident, $channels:ident = $count:expr, $body:expr) => {
+        fearless_simd::dispatch!($level, $simd => match $count {
+            1 => { let $channels = 1; $body }
+            3 => { let $channels = 3; $body }
+            8 => { let $channels = 8; $body }
+            16 => { let $channels = 16; $body }
+            32 => { let $channels = 32; $body }
+            $channels => $body,
+        })
+    };
+}
+pub(crate) use for_channels;

@@ -20,14 +20,18 @@ mod activation;
 mod buffer;
 mod conv;
 mod device;
+mod norm;
 mod operation;
+mod resize;
 mod shuffle;
 #[cfg(test)]
 mod testing;
 mod warp;
 
 pub use activation::{modulated_silu, silu};
-pub use conv::conv2d;
+pub use conv::{conv2d, deformable_conv2d};
 pub use device::{DeviceChoice, DeviceError};
+pub use norm::{filter_response_norm, filter_response_tangent, instance_norm, spatial_mean};
+pub use resize::{average_pool, enlarge, max_pool};
 pub use shuffle::{pixel_shuffle, pixel_unshuffle};
 pub use warp::warp;

@@ -40,30 +40,34 @@ fn results<const N: usize>(
     [output].into_iter().chain(inputs.map(|input| input.grad(&grads).unwrap())).map(values).collect()
 }
 
+/// Checks that two functions agree in their values and gradients.
+pub(crate) fn assert_same_results<const N: usize>(
+    inputs: &[Tensor<4>; N],
+    found: impl Fn([Tensor<4>; N]) -> Tensor<4>,
+    expected: impl Fn([Tensor<4>; N]) -> Tensor<4>,
+    case: &dyn std::fmt::Debug,
+) {
+    for (index, (found, expected)) in results(inputs, found).iter().zip(results(inputs, expected)).enumerate()
+    {
+        let tolerance = 5e-5 * expected.iter().fold(1.0, |most, value| value.abs().max(most));
+        let close = found.iter().zip(&expected).all(|(a, b)| (a - b).abs() <= tolerance);
+        let dims = inputs.each_ref().map(Tensor::dims);
+        assert!(close && found.len() == expected.len(), "result {index} of {case:?} on {dims:?}");
+    }
+}
+
 /// Checks values and gradients with each instruction set of this processor, and on any thread count.
 pub(crate) fn assert_kernel_matches<const N: usize>(
     operation: impl Operation<N> + Sync,
     inputs: [Tensor<4>; N],
 ) {
-    let expected = results(&inputs, |inputs| operation.portable(inputs));
-    let assert_close = |found: Vec<Vec<f32>>, place: &dyn std::fmt::Debug| {
-        for (index, (found, expected)) in found.iter().zip(&expected).enumerate() {
-            let tolerance = 5e-5 * expected.iter().fold(1.0, |most, value| value.abs().max(most));
-            let close = found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
-            let dims = inputs.each_ref().map(Tensor::dims);
-            assert!(
-                close && found.len() == expected.len(),
-                "result {index} of {operation:?} on {dims:?}, {place:?}"
-            );
-        }
-    };
-
     #[cfg(target_arch = "x86_64")]
     let narrower = Level::new().as_avx2().map(Level::Avx2);
     #[cfg(not(target_arch = "x86_64"))]
     let narrower = None;
     for level in [Level::new(), Level::baseline()].into_iter().chain(narrower) {
-        assert_close(results(&inputs, |inputs| apply_at(level, operation, inputs)), &level);
+        let kernel = |inputs| apply_at(level, operation, inputs);
+        assert_same_results(&inputs, kernel, |inputs| operation.portable(inputs), &(operation, level));
     }
 
     let [one, three] = [1, 3].map(|threads| {

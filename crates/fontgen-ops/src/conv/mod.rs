@@ -1,10 +1,13 @@
 //! Two-dimensional convolution.
 
+mod deformable;
 mod direct;
 mod gemm;
 mod input_gradient;
 mod window;
 mod winograd;
+
+pub use deformable::deformable_conv2d;
 
 use crate::buffer::{Buffer, View};
 use crate::operation::{Operation, apply};
@@ -29,17 +32,9 @@ pub fn conv2d(
     stride: usize,
     padding: usize,
 ) -> Tensor<4> {
-    let ([_, height, width, channels], kernel) = (input.dims(), weight.dims());
-    assert_eq!(
-        [channels, bias.dims()[0]],
-        kernel[2..],
-        "channels of the input and bias against the weight's"
-    );
-    assert!(
-        height + 2 * padding >= kernel[0] && width + 2 * padding >= kernel[1],
-        "the kernel exceeds the input"
-    );
-    apply(Conv { stride, padding }, [input, weight, bias.unsqueeze()])
+    let conv = Conv { stride, padding };
+    conv.checked_window(&input, &weight, &bias);
+    apply(conv, [input, weight, bias.unsqueeze()])
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,13 +44,26 @@ struct Conv {
 }
 
 impl Conv {
-    fn window(self, input: View, weight: View) -> Window {
+    fn checked_window(self, input: &Tensor<4>, weight: &Tensor<4>, bias: &Tensor<1>) -> Window {
+        let ([_, height, width, channels], kernel) = (input.dims(), weight.dims());
+        assert_eq!(
+            [channels, bias.dims()[0]],
+            kernel[2..],
+            "channels of the input and bias against the weight's"
+        );
+        assert!(
+            height + 2 * self.padding >= kernel[0] && width + 2 * self.padding >= kernel[1],
+            "the kernel exceeds the input"
+        );
+        self.window(input.dims(), kernel)
+    }
+
+    fn window(self, input: [usize; 4], weight: [usize; 4]) -> Window {
         Window {
-            kernel: [weight.dims[0], weight.dims[1]],
+            kernel: [weight[0], weight[1]],
             stride: self.stride,
             origin: [-(self.padding as isize); 2],
-            output: [0, 1]
-                .map(|axis| (input.dims[axis + 1] + 2 * self.padding - weight.dims[axis]) / self.stride + 1),
+            output: [0, 1].map(|axis| (input[axis + 1] + 2 * self.padding - weight[axis]) / self.stride + 1),
         }
     }
 }
@@ -68,7 +76,7 @@ impl Operation<3> for Conv {
     }
 
     fn forward(self, level: Level, [input, weight, bias]: [View; 3]) -> Buffer {
-        correlate(level, input, weight.values, bias.values, self.window(input, weight))
+        correlate(level, input, weight.values, bias.values, self.window(input.dims, weight.dims))
     }
 
     fn backward(
@@ -78,7 +86,7 @@ impl Operation<3> for Conv {
         grad: View,
         wanted: [bool; 3],
     ) -> [Option<Buffer>; 3] {
-        let window = self.window(input, weight);
+        let window = self.window(input.dims, weight.dims);
         let (input_grad, parameter_grads) = rayon::join(
             || wanted[0].then(|| input_gradient::compute(level, input.dims, weight, grad, window)),
             || (wanted[1] || wanted[2]).then(|| parameter_gradients(level, input, grad, window)),

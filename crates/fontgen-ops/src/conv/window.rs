@@ -21,6 +21,19 @@ pub(super) struct Window {
     pub(super) output: [usize; 2],
 }
 
+impl Window {
+    /// The input position of a tap of an output pixel. Both are counted row by row.
+    #[inline(always)]
+    pub(super) fn tap_position(self, pixel: usize, tap: usize) -> [f32; 2] {
+        let along =
+            |pixel: usize, tap: usize, origin: isize| (pixel * self.stride + tap) as f32 + origin as f32;
+        [
+            along(pixel / self.output[1], tap / self.kernel[1], self.origin[0]),
+            along(pixel % self.output[1], tap % self.kernel[1], self.origin[1]),
+        ]
+    }
+}
+
 /// Some output rows of one item.
 pub(super) struct Band {
     pub(super) item: usize,
