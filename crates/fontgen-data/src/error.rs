@@ -62,6 +62,8 @@ pub enum DataError {
     NoCjkReference { path: PathBuf },
     #[error("{path}: is not a usable font table ({cause}). Compare it with corpus/fonts.tsv")]
     Table { path: PathBuf, cause: String },
+    #[error("{path}: is not a usable decomposition table ({cause}). docs/lf-font.md describes the forms")]
+    Decomposition { path: PathBuf, cause: String },
     #[error("{path}: no font has a usable glyph of the chosen characters. Give other fonts or characters")]
     EmptyPack { path: PathBuf },
     #[error("{path}: was not written, because the job was stopped")]

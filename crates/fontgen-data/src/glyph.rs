@@ -1,7 +1,8 @@
 //! The glyph image.
 
-use crate::Bounds;
+use crate::{Bounds, Placement};
 use image::{GrayImage, imageops};
+use miniz_oxide::{deflate, inflate};
 
 /// A square image of ink coverage, row by row from the top: 0 is paper and 255 is ink.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -83,6 +84,22 @@ impl Glyph {
         }
         let area = factor * factor;
         Self::new(side, sums.into_iter().map(|sum| ((sum + area / 2) / area) as u8).collect())
+    }
+
+    /// This picture, which lies at `from` in a font, on a canvas of `side` pixels that lies at `to`.
+    pub fn reframed(&self, from: Placement, to: Placement, side: usize) -> Self {
+        let pixels = |ems: f32| (ems * self.side as f32 / from.size).round() as i64;
+        let [left, top] = [from.left - to.left, to.top - from.top].map(pixels);
+        Self::placed(pixels(to.size).max(1) as usize, &self.to_image(), left, top).resized(side)
+    }
+
+    pub(crate) fn compressed(&self) -> Vec<u8> {
+        deflate::compress_to_vec_zlib(&self.ink, 2)
+    }
+
+    pub(crate) fn decompressed(side: usize, blob: &[u8]) -> Option<Self> {
+        let ink = inflate::decompress_to_vec_zlib_with_limit(blob, side * side).ok()?;
+        (ink.len() == side * side).then(|| Self::new(side, ink))
     }
 
     /// Pearson's correlation with a glyph of the same size: 1 for the same shape, 0 if either is flat.

@@ -15,6 +15,7 @@
 //! ```
 
 mod charset;
+mod decomposition;
 mod error;
 mod files;
 mod font;
@@ -25,11 +26,13 @@ mod references;
 mod sampling;
 mod script;
 mod sheet;
+mod stored_font;
 
 pub use charset::{CharSet, NamedSet, characters_in, characters_in_file};
+pub use decomposition::Decomposition;
 pub use error::{DataError, FontError};
 pub use files::{OutputFile, has_extension, read_limited, read_text};
-pub use font::{Face, Placement, Rasteriser, Rendered, Sources};
+pub use font::{Face, Framing, Placement, Rasteriser, Rendered, Sources};
 pub use frame::{Bounds, FILL};
 pub use glyph::Glyph;
 pub use pack::{DatasetFont, Flaw, FontReport, Pack, PackFont, PackJob, PackWriter, Split, find_fonts};
@@ -37,3 +40,4 @@ pub use references::{LeftOut, References};
 pub use sampling::spread;
 pub use script::Script;
 pub use sheet::Sheet;
+pub use stored_font::StoredFont;

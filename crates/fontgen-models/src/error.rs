@@ -16,6 +16,10 @@ pub enum FileError {
     Newer { kind: &'static str, version: u32 },
     #[error("its tensors do not fit the network: {0}. Get a fresh copy")]
     Tensors(String),
+    #[error(
+        "it names basis fonts ({0}) that this build does not bundle. Build with the feature `pretrained`"
+    )]
+    UnknownBasis(String),
 }
 
 /// Why a model cannot be loaded or run.
@@ -35,9 +39,18 @@ pub enum ModelError {
     GlyphSize { model: usize, glyph: usize },
     #[error("a style needs at least one reference")]
     NoReferences,
+    #[error("{character} cannot be drawn: {reason}")]
+    Undrawable { character: char, reason: &'static str },
 }
 
 impl ModelError {
+    /// `Ok` if a network that shrinks its maps by `step` can draw glyphs of `size` pixels.
+    pub(crate) fn check_size(size: usize, step: usize) -> Result<(), Self> {
+        Self::check_range("size", size, 32..=512)?;
+        let rule = || format!("a multiple of {step}, not {size}");
+        if size.is_multiple_of(step) { Ok(()) } else { Err(Self::Setting { setting: "size", rule: rule() }) }
+    }
+
     /// `Ok` if `value` is within `range`.
     pub fn check_range<T: PartialOrd + std::fmt::Display>(
         setting: &'static str,

@@ -21,15 +21,21 @@
 //! ```
 
 mod blocks;
+pub mod cf_font;
+pub mod dg_font;
 mod error;
+mod header;
 mod images;
+pub mod lf_font;
 pub mod losses;
+mod marks;
 mod model;
 mod optimiser;
 #[cfg(feature = "pretrained")]
 mod pretrained;
 mod style;
 mod tensor_file;
+mod training;
 pub mod warp_font;
 mod weights;
 
@@ -44,4 +50,5 @@ pub use optimiser::{Optimiser, OptimiserConfig};
 pub use pretrained::bundled_sources;
 pub use style::{Adaptation, Pair, Sample, Style};
 pub use tensor_file::TensorFile;
+pub use training::Training;
 pub use weights::Weights;

@@ -1,7 +1,28 @@
-//! Losses on glyph images, `[batch, size, size, 1]`. Each returns the mean over the batch.
+//! Losses on glyph images, `[batch, size, size, 1]`, and on logits. Each returns the mean over the batch.
 
 use crate::blocks::resample::blur;
-use burn::tensor::{Tensor, activation};
+use burn::tensor::{Int, Tensor, activation};
+
+/// L1, for any two maps of one shape.
+pub fn mean_difference(made: Tensor<4>, target: Tensor<4>) -> Tensor<1> {
+    (made - target).abs().mean()
+}
+
+/// Each item's logit for its own class: `[batch, classes]` gives `[batch]`.
+pub(crate) fn picked(logits: Tensor<2>, classes: &[usize]) -> Tensor<1> {
+    let classes = Tensor::<1, Int>::from_data(classes, &logits.device());
+    logits.gather(1, classes.unsqueeze_dim(1)).squeeze_dim(1)
+}
+
+/// Of `logits`, `[batch, classes]`, against each item's class.
+pub fn cross_entropy(logits: Tensor<2>, classes: &[usize]) -> Tensor<1> {
+    -picked(activation::log_softmax(logits, 1), classes).mean()
+}
+
+/// A discriminator's hinge loss on its logits for real and for made glyphs.
+pub fn hinge(real: Tensor<1>, made: Tensor<1>) -> Tensor<1> {
+    activation::relu(-real + 1.0).mean() + activation::relu(made + 1.0).mean()
+}
 
 /// One minus the correlation of two images, summed over a light and a heavy blur.
 ///

@@ -1,9 +1,17 @@
 //! A trained network of any method, and its file.
 
-use crate::style::check_references;
-use crate::warp_font::{WarpFont, WarpFontConfig, WarpStyle};
-use crate::{FileError, ModelError, Pair, Style, TensorFile, Weights};
+use crate::cf_font::{CfFont, CfStyle};
+use crate::dg_font::{DgFont, DgStyle};
+use crate::header::{Header, attachments_of};
+use crate::lf_font::{LfFont, LfStyle};
+use crate::marks::Marks;
+use crate::style::{Drawer, check_references};
+use crate::tensor_file::{LIMIT_MB, check_all_taken};
+use crate::warp_font::{WarpFont, WarpStyle};
+use crate::{Adaptation, FileError, ModelError, Pair, Style, TensorFile, Weights};
+use burn::module::Module;
 use burn::tensor::Device;
+use fontgen_data::{Framing, read_limited};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::Path;
@@ -18,10 +26,21 @@ pub(crate) const MODEL_FILE: TensorFile = TensorFile { kind: "model", version: 1
 pub enum Method {
     /// See [`warp_font`](crate::warp_font).
     WarpFont,
+    /// See [`lf_font`](crate::lf_font).
+    LfFont,
+    /// See [`dg_font`](crate::dg_font).
+    DgFont,
+    /// See [`cf_font`](crate::cf_font).
+    CfFont,
 }
 
 impl Method {
-    const ALL: [Self; 1] = [Self::WarpFont];
+    const ALL: [Self; 4] = [Self::WarpFont, Self::LfFont, Self::DgFont, Self::CfFont];
+
+    /// Whether it learns from one source font only, the first, and should be given that one.
+    pub fn has_fixed_source(self) -> bool {
+        self == Self::LfFont
+    }
 
     pub(crate) fn names() -> String {
         Self::ALL.map(|method| method.to_string()).join(", ")
@@ -43,69 +62,113 @@ impl FromStr for Method {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "method", content = "config", rename_all = "kebab-case")]
-pub(crate) enum Header {
-    WarpFont(WarpFontConfig),
-}
-
 /// A network that is ready to generate.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "a program holds one or two")]
 pub enum Model {
     /// The bundled method.
     WarpFont(WarpFont),
+    /// Reads the style of each component.
+    LfFont(LfFont),
+    /// Learns from unpaired glyphs.
+    DgFont(DgFont),
+    /// Blends several fonts in place of one source.
+    CfFont(CfFont),
+}
+
+/// Evaluates `$body` with the network of whichever method `$model` is.
+macro_rules! with_network {
+    ($model:expr, $network:ident => $body:expr) => {
+        match $model {
+            Model::WarpFont($network) => $body,
+            Model::LfFont($network) => $body,
+            Model::DgFont($network) => $body,
+            Model::CfFont($network) => $body,
+        }
+    };
 }
 
 impl Model {
     /// Reads a model file. Its tensors must be exactly the network's.
     pub fn load(path: &Path, device: &Device) -> Result<Self, ModelError> {
-        MODEL_FILE.load(path, device, |header, weights| Self::build(header, &weights, device))
+        Self::from_bytes(&read_limited(path, LIMIT_MB)?, device)
+            .map_err(|source| ModelError::File { path: path.to_owned(), source })
     }
 
-    pub(crate) fn build(header: Header, weights: &Weights, device: &Device) -> Result<Self, FileError> {
-        let Header::WarpFont(config) = header;
-        let network = config.init(0, device).map_err(|error| MODEL_FILE.unreadable(error))?;
-        weights.check_fit(&network)?;
-        Ok(Self::WarpFont(weights.put_into(network)))
+    pub(crate) fn from_bytes(bytes: &[u8], device: &Device) -> Result<Self, FileError> {
+        let (header, weights, mut attachments) = MODEL_FILE.parse::<Header>(bytes, device)?;
+        let mut model = header.model(&mut attachments, device)?;
+        with_network!(&mut model, network => {
+            weights.check_fit(network)?;
+            *network = weights.put_into(network.clone());
+        });
+        check_all_taken(&attachments).map(|()| model)
     }
 
     /// Writes a model file, all or nothing.
     pub fn save(&self, path: &Path) -> Result<(), ModelError> {
-        MODEL_FILE.save(path, &self.header(), &self.weights())
-    }
-
-    fn header(&self) -> Header {
-        let Self::WarpFont(network) = self;
-        Header::WarpFont(*network.config())
+        MODEL_FILE.save_with(path, &Header::of(self), &self.weights(), &attachments_of(self))
     }
 
     /// The network's settings, as in its file.
     pub fn config(&self) -> serde_json::Value {
-        serde_json::json!(self.header())["config"].take()
+        serde_json::json!(Header::of(self))["config"].take()
     }
 
     /// The network's parameters.
     pub fn weights(&self) -> Weights {
-        let Self::WarpFont(network) = self;
-        Weights::of(network)
+        with_network!(self, network => Weights::of(network))
     }
 
     /// Which method this is.
     pub fn method(&self) -> Method {
-        Method::WarpFont
+        match self {
+            Self::WarpFont(_) => Method::WarpFont,
+            Self::LfFont(_) => Method::LfFont,
+            Self::DgFont(_) => Method::DgFont,
+            Self::CfFont(_) => Method::CfFont,
+        }
     }
 
     /// The width and height of the glyphs that it takes and draws.
     pub fn size(&self) -> usize {
-        let Self::WarpFont(network) = self;
-        network.config().size
+        match self {
+            Self::WarpFont(network) => network.config().size,
+            Self::LfFont(network) => network.config().size,
+            Self::DgFont(network) | Self::CfFont(CfFont { network, .. }) => network.config().size,
+        }
+    }
+
+    /// How the glyphs that it takes must be drawn: see [`Face::framed`](fontgen_data::Face::framed).
+    /// Only an imported model has other than the default.
+    pub fn framing(&self) -> Framing {
+        match self {
+            Self::WarpFont(_) => Framing::default(),
+            Self::LfFont(network) => network.framing,
+            Self::DgFont(network) | Self::CfFont(CfFont { network, .. }) => network.framing,
+        }
+    }
+
+    /// The steps that [`Style::adapt`] takes. LF-Font and DG-Font take none, and CF-Font has its own limit.
+    pub fn adaptation_steps(&self, adaptation: Adaptation) -> usize {
+        match self {
+            Self::WarpFont(_) => adaptation.steps,
+            Self::CfFont(model) => adaptation.steps.min(model.fusion.refinement_steps),
+            _ => 0,
+        }
     }
 
     /// The style of `references`. [`Style::adapt`] brings it closer to them.
     pub fn style(&self, references: &[Pair]) -> Result<Style, ModelError> {
         check_references(self.size(), references)?;
-        let Self::WarpFont(network) = self;
-        Ok(Style { size: self.size(), drawer: Box::new(WarpStyle::new(network, references)) })
+        let drawer: Box<dyn Drawer> = match self {
+            Self::WarpFont(network) => Box::new(WarpStyle::new(network, references)),
+            Self::LfFont(network) => Box::new(LfStyle::new(network, references)),
+            Self::DgFont(network) => Box::new(DgStyle::new(network, references)),
+            Self::CfFont(model) => Box::new(CfStyle::new(model, references)),
+        };
+        let marks = Marks::new(with_network!(self, network => network.devices().remove(0)));
+        Ok(Style { size: self.size(), drawer, marks })
     }
 }

@@ -1,6 +1,5 @@
 //! The bundled model and its source fonts.
 
-use crate::model::MODEL_FILE;
 use crate::{Device, Model};
 use fontgen_data::{Face, Sources};
 use rayon::prelude::*;
@@ -8,10 +7,7 @@ use rayon::prelude::*;
 impl Model {
     /// The bundled Warp-Font model. It was trained to draw from [`bundled_sources`].
     pub fn bundled(device: &Device) -> Self {
-        let parsed = MODEL_FILE.parse(fontgen_assets::WARP_FONT, device);
-        parsed
-            .and_then(|(header, weights)| Self::build(header, &weights, device))
-            .expect("the bundled model is whole")
+        Self::from_bytes(fontgen_assets::WARP_FONT, device).expect("the bundled model is whole")
     }
 }
 

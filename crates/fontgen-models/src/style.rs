@@ -1,7 +1,8 @@
 //! What every method takes and gives.
 
 use crate::ModelError;
-use fontgen_data::Glyph;
+use crate::marks::{Marks, is_mark};
+use fontgen_data::{Glyph, spread};
 use rayon::prelude::*;
 
 /// A character and a picture of it.
@@ -27,7 +28,8 @@ pub struct Pair {
 /// How a style is tuned to reproduce its references.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Adaptation {
-    /// Optimiser steps. With none, only the weight of the strokes is matched.
+    /// Optimiser steps, at most: see [`Model::adaptation_steps`](crate::Model::adaptation_steps).
+    /// With none, only the weight of the strokes is matched.
     pub steps: usize,
     /// Picks each step's references, where there are more than fit in a batch.
     pub seed: u64,
@@ -42,25 +44,58 @@ impl Default for Adaptation {
 /// A method's side of [`Style`]. Glyphs have the model's size, and batches are not empty.
 pub(crate) trait Drawer: Send + Sync {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph>;
-    fn error_on(&self, references: &[Pair]) -> f32;
-    fn adapt(&mut self, references: &[Pair], adaptation: Adaptation, progress: &mut dyn FnMut(usize));
+
+    /// Why `draw` must not be given `character`, if so.
+    fn obstacle(&self, _character: char) -> Option<&'static str> {
+        None
+    }
+
+    /// By default, one minus the correlation of the redrawn references with the real ones.
+    fn error_on(&self, references: &[Pair]) -> f32 {
+        let drawable =
+            Vec::from_iter(references.iter().filter(|pair| self.obstacle(pair.character).is_none()));
+        let pairs = Vec::from_iter(spread(&drawable, 2 * Style::BATCH));
+        let sources =
+            pairs.iter().map(|pair| Sample { character: pair.character, glyph: pair.source.clone() });
+        let made = in_batches(&Vec::from_iter(sources), |batch| self.draw(batch));
+        made.iter().zip(&pairs).map(|(made, pair)| 1.0 - made.correlation(&pair.target)).sum::<f32>()
+            / pairs.len().max(1) as f32
+    }
+
+    fn adapt(&mut self, _references: &[Pair], _: Adaptation, _progress: &mut dyn FnMut(usize)) {}
 }
 
 /// A model that has seen references and draws like them.
 pub struct Style {
     pub(crate) size: usize,
     pub(crate) drawer: Box<dyn Drawer>,
+    pub(crate) marks: Marks,
 }
 
 impl Style {
     /// Glyphs that go through the network together.
     const BATCH: usize = 8;
 
-    /// Redraws source glyphs in this style.
+    /// Why this style cannot draw `character`, if so. Only LF-Font's first phase has such characters.
+    pub fn obstacle(&self, character: char) -> Option<&'static str> {
+        if is_mark(character) { None } else { self.drawer.obstacle(character) }
+    }
+
+    /// Redraws source glyphs in this style. A character with an [`obstacle`](Self::obstacle) is refused.
     pub fn draw(&self, sources: &[Sample]) -> Result<Vec<Glyph>, ModelError> {
         check_sizes(self.size, sources.iter().map(|source| &source.glyph))?;
-        // Batches run side by side, so that cores are not idle during the small operations.
-        Ok(sources.par_chunks(Self::BATCH).flat_map_iter(|batch| self.drawer.draw(batch)).collect())
+        let undrawable = |&Sample { character, .. }| {
+            Some(ModelError::Undrawable { character, reason: self.obstacle(character)? })
+        };
+        if let Some(error) = sources.iter().find_map(undrawable) {
+            return Err(error);
+        }
+        let (marks, letters): (Vec<_>, Vec<_>) =
+            sources.iter().cloned().partition(|source| is_mark(source.character));
+        let mut marks = in_batches(&marks, |batch| self.marks.draw(batch)).into_iter();
+        let mut letters = in_batches(&letters, |batch| self.drawer.draw(batch)).into_iter();
+        let next = |source: &Sample| if is_mark(source.character) { marks.next() } else { letters.next() };
+        Ok(sources.iter().filter_map(next).collect())
     }
 
     /// Tunes the style to reproduce `references`. `progress` hears the number of steps done.
@@ -72,6 +107,7 @@ impl Style {
     ) -> Result<(), ModelError> {
         check_references(self.size, references)?;
         self.drawer.adapt(references, adaptation, &mut progress);
+        self.marks.match_weight(references);
         Ok(())
     }
 
@@ -81,6 +117,11 @@ impl Style {
         check_references(self.size, references)?;
         Ok(self.drawer.error_on(references))
     }
+}
+
+/// Batches run side by side, so that cores are not idle during the small operations.
+fn in_batches(sources: &[Sample], draw: impl Fn(&[Sample]) -> Vec<Glyph> + Send + Sync) -> Vec<Glyph> {
+    sources.par_chunks(Style::BATCH).flat_map_iter(draw).collect()
 }
 
 pub(crate) fn check_references(size: usize, references: &[Pair]) -> Result<(), ModelError> {

@@ -7,11 +7,15 @@ use burn::tensor::{Device, Tensor, TensorData};
 use fontgen_data::{OutputFile, read_limited};
 use safetensors::{Dtype, SafeTensors, tensor::TensorView};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// Safetensors keeps metadata in a hash map, so only a single key gives the same bytes each time.
 const KEY: &str = "fontgen";
-const LIMIT_MB: u64 = 4096;
+pub(crate) const LIMIT_MB: u64 = 4096;
+
+/// Named runs of bytes, stored as `U8` tensors beside the weights.
+pub(crate) type Attachments = BTreeMap<String, Vec<u8>>;
 
 #[derive(Serialize, Deserialize)]
 struct Envelope<H> {
@@ -33,18 +37,30 @@ pub struct TensorFile {
 impl TensorFile {
     /// Writes the file, all or nothing.
     pub fn save(self, path: &Path, header: &impl Serialize, weights: &Weights) -> Result<(), ModelError> {
+        self.save_with(path, header, weights, &Attachments::new())
+    }
+
+    pub(crate) fn save_with(
+        self,
+        path: &Path,
+        header: &impl Serialize,
+        weights: &Weights,
+        attachments: &Attachments,
+    ) -> Result<(), ModelError> {
         let envelope = Envelope { kind: self.kind.to_owned(), format: self.version, header };
         let metadata = [(KEY.to_owned(), serde_json::to_string(&envelope).expect("a header is plain data"))];
         let as_bytes = |weight: &Weight| {
             Vec::from_iter(floats(weight.values.clone()).into_iter().flat_map(f32::to_le_bytes))
         };
         let data: Vec<Vec<u8>> = weights.0.values().map(as_bytes).collect();
-        let views = weights.0.iter().zip(&data).map(|((name, weight), data)| {
-            (
-                name,
-                TensorView::new(Dtype::F32, weight.shape.clone(), data)
-                    .expect("the data has the weight's shape"),
-            )
+        let floats = weights
+            .0
+            .iter()
+            .zip(&data)
+            .map(|((name, weight), data)| (name, Dtype::F32, weight.shape.clone(), data));
+        let bytes = attachments.iter().map(|(name, data)| (name, Dtype::U8, vec![data.len()], data));
+        let views = floats.chain(bytes).map(|(name, dtype, shape, data)| {
+            (name, TensorView::new(dtype, shape, data).expect("the data has this shape"))
         });
         let bytes = safetensors::serialize(views, Some(metadata.into())).expect("the views are valid");
         Ok(OutputFile::save(path, &bytes)?)
@@ -57,9 +73,11 @@ impl TensorFile {
         device: &Device,
         build: impl FnOnce(H, Weights) -> Result<T, FileError>,
     ) -> Result<T, ModelError> {
-        let built = self
-            .parse(&read_limited(path, LIMIT_MB)?, device)
-            .and_then(|(header, weights)| build(header, weights));
+        let built =
+            self.parse(&read_limited(path, LIMIT_MB)?, device).and_then(|(header, weights, attachments)| {
+                check_all_taken(&attachments)?;
+                build(header, weights)
+            });
         built.map_err(|source| ModelError::File { path: path.to_owned(), source })
     }
 
@@ -71,7 +89,7 @@ impl TensorFile {
         self,
         bytes: &[u8],
         device: &Device,
-    ) -> Result<(H, Weights), FileError> {
+    ) -> Result<(H, Weights, Attachments), FileError> {
         let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(|error| self.unreadable(error))?;
         let json = metadata.metadata().as_ref().and_then(|metadata| metadata.get(KEY));
         let json = json.ok_or_else(|| self.unreadable("it has no fontgen header"))?;
@@ -85,8 +103,12 @@ impl TensorFile {
         }
         let header = serde_json::from_value(envelope.header).map_err(|error| self.unreadable(error))?;
 
-        let mut weights = Weights::default();
+        let (mut weights, mut attachments) = (Weights::default(), Attachments::new());
         for (name, view) in SafeTensors::deserialize(bytes).map_err(|error| self.unreadable(error))?.iter() {
+            if view.dtype() == Dtype::U8 {
+                attachments.insert(name.to_owned(), view.data().to_vec());
+                continue;
+            }
             let values: Vec<f32> =
                 view.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
             if view.dtype() != Dtype::F32 || !values.iter().all(|value| value.is_finite()) {
@@ -96,6 +118,10 @@ impl TensorFile {
             let values = Tensor::from_data(TensorData::new(values, [length]), device);
             weights.0.insert(name.to_owned(), Weight { shape: view.shape().to_vec(), values });
         }
-        Ok((header, weights))
+        Ok((header, weights, attachments))
     }
+}
+
+pub(crate) fn check_all_taken(attachments: &Attachments) -> Result<(), FileError> {
+    attachments.keys().next().map_or(Ok(()), |name| Err(FileError::Tensors(format!("{name} is extra"))))
 }

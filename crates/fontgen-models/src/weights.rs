@@ -1,11 +1,13 @@
 //! A network's parameters by name, apart from the network.
 
-use crate::FileError;
 use crate::images::floats;
-use burn::module::{Module, ModuleMapper, ModuleVisitor, Param};
-use burn::tensor::{Gradients, Tensor};
+use crate::{FileError, Training};
+use burn::module::{Module, ModuleMapper, ModuleVisitor, Param, ParamId};
+use burn::tensor::{Device, Gradients, Tensor};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
+
+const NUMBER: &str = "bytes";
 
 /// Named tensors, such as `renderer.stem.weight`, without autodiff. Cloning is cheap.
 ///
@@ -52,6 +54,30 @@ impl Weights {
     /// Like [`put_into`](Self::put_into), with gradients tracked.
     pub fn put_into_trainable<M: Module>(&self, module: M) -> M {
         module.map(&mut Walker::new(Replace { weights: self, trainable: true }))
+    }
+
+    /// These weights of `module`, with the running statistics that a training pass through it gave.
+    pub fn with_statistics(mut self, module: &impl Module, training: &Training) -> Self {
+        let mut names = Walker::new(Vec::<(ParamId, String)>::new());
+        module.visit(&mut names);
+        for (param, value) in training.statistics.borrow().iter() {
+            let name = names.action.iter().find(|(id, _)| id == param);
+            if let Some(weight) = name.and_then(|(_, name)| self.0.get_mut(name)) {
+                weight.values = value.clone();
+            }
+        }
+        self
+    }
+
+    /// A set that holds only one whole number, exactly.
+    pub fn of_number(number: u64, device: &Device) -> Self {
+        let values = Tensor::from_floats(number.to_le_bytes().map(f32::from), device);
+        Self([(NUMBER.to_owned(), Weight { shape: vec![8], values })].into())
+    }
+
+    /// The inverse of [`of_number`](Self::of_number).
+    pub fn to_number(&self) -> u64 {
+        floats(self.values(NUMBER)).into_iter().rfold(0, |number, byte| number << 8 | u64::from(byte as u8))
     }
 
     /// Checks that the names and shapes are exactly `module`'s. Its parameters are not allocated.
@@ -109,6 +135,16 @@ impl Weights {
 
     pub(crate) fn values(&self, name: &str) -> Tensor<1> {
         self.0[name].values.clone()
+    }
+
+    /// Every value times `factor`.
+    pub fn scaled(&self, factor: f32) -> Self {
+        self.map(|_, values| values * factor)
+    }
+
+    /// The sum with a set of the same names and shapes.
+    pub fn plus(&self, other: &Self) -> Self {
+        self.map(|name, values| values + other.values(name))
     }
 
     /// Moves a `share` of the way to `target`: one step of a moving average.
@@ -183,6 +219,12 @@ impl Read for Collect<'_> {
 impl Read for BTreeMap<String, Vec<usize>> {
     fn read<const D: usize>(&mut self, name: String, param: &Param<Tensor<D>>) {
         self.insert(name, param.lazy_shape().dims::<D>().to_vec());
+    }
+}
+
+impl Read for Vec<(ParamId, String)> {
+    fn read<const D: usize>(&mut self, name: String, param: &Param<Tensor<D>>) {
+        self.push((param.id, name));
     }
 }
 

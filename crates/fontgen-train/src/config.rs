@@ -27,6 +27,10 @@ pub(crate) struct Config<T: Trainer> {
 }
 
 impl<T: Trainer> Config<T> {
+    pub(crate) fn new(steps: u64, model: T::Network, recipe: T::Recipe) -> Self {
+        Self { seed: 0, steps, save_every: 500, sources: Vec::new(), skip_designs: Vec::new(), model, recipe }
+    }
+
     /// `network` is what the pack, a starting model or the resumed run says about `[model]`.
     pub(crate) fn resolve(job: &Job, resumed: Option<&Value>, network: Value) -> Result<Self, TrainError> {
         let mut settings = match resumed.filter(|_| job.preset.is_none()) {

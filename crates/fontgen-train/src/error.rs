@@ -23,6 +23,8 @@ pub enum TrainError {
         "{path}: its glyphs are {pack} px, but the model's are {model} px. Make the pack with `--size {model}`"
     )]
     SizeMismatch { path: PathBuf, pack: usize, model: usize },
+    #[error("{path}: is a {found} model, which {wanted} cannot start from. Give a {wanted} model")]
+    OtherMethod { path: PathBuf, found: Method, wanted: Method },
     #[error("{path}: has other network settings than this run: {differences}. Leave them to the model file")]
     OtherNetwork { path: PathBuf, differences: String },
     #[error(

@@ -15,12 +15,17 @@
 //! # Ok::<(), fontgen_train::TrainError>(())
 //! ```
 
+mod cf_font;
 mod config;
 mod corpus;
+mod dg_font;
 mod error;
 mod job;
+mod learner;
+mod lf_font;
 mod run_folder;
 mod samples;
+mod schedule;
 mod setup;
 mod trainer;
 mod training_loop;

@@ -28,13 +28,19 @@ pub(crate) fn sheet(
 
     for (index, design) in spread(&designs, DESIGNS).enumerate() {
         let hand = &design.hands[design.hands.len() / 2];
-        let pairs = spread(&hand.characters, 2 * COLUMNS).map(|&c| corpus.pair(hand, hand.nearest_source, c));
-        let pairs: Vec<Pair> = pairs.collect::<Result<_, _>>()?;
-        let references = Vec::from_iter(pairs.iter().step_by(2).cloned());
-        let shown = pairs.into_iter().skip(1).step_by(2);
+        let source = if model.method().has_fixed_source() { 0 } else { hand.nearest_source };
+        let pairs = |characters: &[char]| -> Result<Vec<Pair>, _> {
+            spread(characters, COLUMNS).map(|&character| corpus.pair(hand, source, character)).collect()
+        };
+        let references =
+            Vec::from_iter(spread(&hand.characters, COLUMNS.min(hand.characters.len().div_ceil(2))).copied());
+        let style = model.style(&pairs(&references)?)?;
+        let others =
+            hand.characters.iter().filter(|c| !references.contains(c) && style.obstacle(**c).is_none());
+        let shown = pairs(&Vec::from_iter(others.copied()))?.into_iter();
         let (sources, real): (Vec<_>, Vec<_>) =
             shown.map(|pair| (Sample { character: pair.character, glyph: pair.source }, pair.target)).unzip();
-        let made = model.style(&references)?.draw(&sources)?;
+        let made = style.draw(&sources)?;
 
         for (row, (label, glyphs)) in [("made", made), ("real", real)].into_iter().enumerate() {
             let top = (TITLE_HEIGHT + (2 * index + row) * size) as i64;

@@ -1,78 +1,111 @@
 //! Settles a run's settings, and brings its trainer to where the run stands.
 
 use crate::config::{Config, differences};
+use crate::corpus::Corpus;
 use crate::run_folder::RunFolder;
-use crate::trainer::Trainer;
+use crate::trainer::{Needs, Trainer};
 use crate::{Checkpoint, Job, TrainError};
-use fontgen_data::{DataError, Pack};
-use fontgen_models::{Model, ModelError, Weights};
+use fontgen_data::{DataError, Face, Pack, Sources};
+use fontgen_models::{Model, ModelError};
 use serde_json::json;
 use std::collections::BTreeSet;
 
+/// With fewer, a new network would learn those fonts by heart and not read its references.
+const LEAST_FONTS: usize = 3;
+
 pub(crate) struct Setup<T: Trainer> {
     pub(crate) config: Config<T>,
+    pub(crate) corpus: Corpus,
     pub(crate) trainer: T,
     /// The run as it stands.
     pub(crate) checkpoint: Checkpoint,
 }
 
 impl<T: Trainer> Setup<T> {
-    pub(crate) fn new(job: &Job, pack: &Pack) -> Result<Self, TrainError> {
+    /// `bundled` are the source fonts, unless the settings name others.
+    pub(crate) fn new(job: &Job, bundled: &Sources) -> Result<Self, TrainError> {
+        let pack = Pack::open(&job.data)?;
         let resumed = RunFolder::resumable(&job.folder, &job.device)?;
         let init = job.init.as_ref().map(|path| Model::load(path, &job.device)).transpose()?;
+        if let Some((path, init)) = job.init.clone().zip(init.as_ref())
+            && !T::STARTS_FROM.contains(&init.method())
+        {
+            return Err(TrainError::OtherMethod { path, found: init.method(), wanted: job.method });
+        }
+        if let Some((old, _)) = resumed.as_ref().filter(|(old, _)| old.method != job.method) {
+            return Err(TrainError::OtherRun {
+                path: job.folder.clone(),
+                differences: old.method.to_string(),
+            });
+        }
+
         let network = init.as_ref().map_or(json!({ "size": pack.size() }), Model::config);
         let config =
             Config::<T>::resolve(job, resumed.as_ref().map(|(old, _)| &old.config), network.clone())?;
-        let weights = init.as_ref().map(Model::weights);
-        let checkpoint = Checkpoint {
+        let mut checkpoint = Checkpoint {
             method: job.method,
             step: 0,
             pack: pack.fingerprint(),
-            init: weights.as_ref().map(Weights::fingerprint),
+            init: init.as_ref().map(|init| init.weights().fingerprint()),
             config: json!(config),
         };
-
         if let Some((path, differences)) =
             job.init.clone().zip(differences(&network, &checkpoint.config["model"]))
         {
             return Err(TrainError::OtherNetwork { path, differences });
         }
-        let mut setup = Self { trainer: T::new(&config, weights, &job.device)?, config, checkpoint };
-        setup.check_against(pack)?;
-        if let Some((old, state)) = resumed {
-            setup.resume(job, old, &state)?;
+        let needs = T::needs(&config.recipe)?;
+        check_size(&checkpoint, &pack)?;
+        if let Some((old, _)) = &resumed {
+            check_same_run(job, old, &checkpoint)?;
+            (checkpoint.step, checkpoint.init) = (old.step, old.init);
         }
-        Ok(setup)
-    }
 
-    fn check_against(&self, pack: &Pack) -> Result<(), TrainError> {
-        let size = self.trainer.model().size();
-        if size != pack.size() {
-            return Err(TrainError::SizeMismatch {
-                path: pack.path().to_owned(),
-                pack: pack.size(),
-                model: size,
-            });
+        let least_fonts = if checkpoint.init.is_some() { 1 } else { LEAST_FONTS };
+        let corpus = open_corpus(&config, pack, bundled, &needs, least_fonts)?;
+        let mut trainer = T::new(&config, init.as_ref(), &corpus, &job.device)?;
+        if let Some((_, state)) = resumed {
+            let path = RunFolder::checkpoint_path(&job.folder);
+            state.check_like(&trainer.state()).map_err(|source| ModelError::File { path, source })?;
+            trainer.restore(&state, &corpus)?;
         }
-        let designs = BTreeSet::from_iter(pack.fonts().iter().map(|font| font.design.as_str()));
-        Ok(DataError::check_designs(&self.config.skip_designs, &designs)?)
+        Ok(Self { config, corpus, trainer, checkpoint })
     }
+}
 
-    fn resume(&mut self, job: &Job, old: Checkpoint, state: &Weights) -> Result<(), TrainError> {
-        let new = &mut self.checkpoint;
-        let changes = [
-            (old.method != new.method).then(|| old.method.to_string()),
-            (old.pack != new.pack).then(|| "another dataset pack".to_owned()),
-            (new.init.is_some() && old.init != new.init).then(|| "another `--init`".to_owned()),
-            differences(&old.config, &new.config),
-        ];
-        if let Some(differences) = changes.into_iter().flatten().next() {
-            return Err(TrainError::OtherRun { path: job.folder.clone(), differences });
+fn check_size(run: &Checkpoint, pack: &Pack) -> Result<(), TrainError> {
+    let model = run.config["model"]["size"].as_u64().expect("every network has a size") as usize;
+    let mismatch = || TrainError::SizeMismatch { path: pack.path().to_owned(), pack: pack.size(), model };
+    if model == pack.size() { Ok(()) } else { Err(mismatch()) }
+}
+
+fn check_same_run(job: &Job, old: &Checkpoint, new: &Checkpoint) -> Result<(), TrainError> {
+    let changes = [
+        (old.pack != new.pack).then(|| "another dataset pack".to_owned()),
+        (new.init.is_some() && old.init != new.init).then(|| "another `--init`".to_owned()),
+        differences(&old.config, &new.config),
+    ];
+    let first = changes.into_iter().flatten().next();
+    first.map_or(Ok(()), |differences| Err(TrainError::OtherRun { path: job.folder.clone(), differences }))
+}
+
+fn open_corpus<T: Trainer>(
+    config: &Config<T>,
+    pack: Pack,
+    bundled: &Sources,
+    needs: &Needs,
+    least: usize,
+) -> Result<Corpus, TrainError> {
+    let designs = BTreeSet::from_iter(pack.fonts().iter().map(|font| font.design.as_str()));
+    DataError::check_designs(&config.skip_designs, &designs)?;
+    let own = Sources(config.sources.iter().map(|path| Face::open(path)).collect::<Result<_, _>>()?);
+    let corpus =
+        Corpus::new(pack, if own.0.is_empty() { bundled } else { &own }, &config.skip_designs, needs)?;
+    match corpus.training_fonts().len() {
+        found if found < least => {
+            let path = corpus.pack.path().to_owned();
+            Err(TrainError::TooFewFonts { path, found, least, characters: needs.characters })
         }
-        let path = RunFolder::checkpoint_path(&job.folder);
-        state.check_like(&self.trainer.state()).map_err(|source| ModelError::File { path, source })?;
-        self.trainer.restore(state);
-        (new.step, new.init) = (old.step, old.init);
-        Ok(())
+        _ => Ok(corpus),
     }
 }

@@ -3,12 +3,30 @@
 use crate::config::Config;
 use crate::corpus::Corpus;
 use crate::{Preset, TrainError};
-use fontgen_models::{Device, Model, ModelError, Weights};
+use burn::tensor::{Gradients, Tensor};
+use fontgen_data::Decomposition;
+use fontgen_models::{Device, Method, Model, ModelError, Weights};
 use rand::rngs::ChaCha8Rng;
 use serde::{Serialize, de::DeserializeOwned};
 
-/// The named values of one step, for the log. The first is the whole loss.
+/// The named values of one step, for the log. The first is the whole loss, and every step has the same names.
 pub(crate) type Losses = Vec<(&'static str, f32)>;
+
+/// What a font must have to be trained on.
+pub(crate) struct Needs {
+    /// So many different characters, at least.
+    pub(crate) characters: usize,
+    pub(crate) labels: Labels,
+}
+
+/// What must be known about a picture for it to count.
+pub(crate) enum Labels {
+    Optional,
+    /// Its character.
+    Required,
+    /// Its character, and that character's components.
+    Decomposed(Decomposition),
+}
 
 pub(crate) trait Trainer: Sized {
     /// The `[model]` settings, as in a model file.
@@ -16,23 +34,67 @@ pub(crate) trait Trainer: Sized {
     /// The `[recipe]` settings.
     type Recipe: Serialize + DeserializeOwned;
 
+    /// The methods whose models a run can start from.
+    const STARTS_FROM: &[Method];
+
     fn preset(preset: Preset) -> Config<Self>;
 
-    /// Checks the settings, and starts from `init`'s weights or from random ones.
-    fn new(config: &Config<Self>, init: Option<Weights>, device: &Device) -> Result<Self, ModelError>;
+    /// Checks the recipe, and says what its batches need.
+    fn needs(recipe: &Self::Recipe) -> Result<Needs, ModelError>;
 
-    /// The different characters of one font that a batch needs.
-    fn characters_needed(&self) -> usize;
+    /// Starts from `init`'s weights or from random ones.
+    fn new(
+        config: &Config<Self>,
+        init: Option<&Model>,
+        corpus: &Corpus,
+        device: &Device,
+    ) -> Result<Self, TrainError>;
 
     /// Takes step number `step`, counted from 0. All chance must come from `random`.
     fn step(&mut self, step: u64, corpus: &Corpus, random: &mut ChaCha8Rng) -> Result<Losses, TrainError>;
 
-    /// Everything that a step changes.
+    /// Everything that a step changes. Its names and shapes never change.
     fn state(&self) -> Weights;
 
     /// Takes back what [`state`](Self::state) gave.
-    fn restore(&mut self, state: &Weights);
+    fn restore(&mut self, state: &Weights, corpus: &Corpus) -> Result<(), TrainError>;
 
     /// The model to generate with.
     fn model(&self) -> Model;
+}
+
+/// The weighted terms of one loss.
+#[derive(Default)]
+pub(crate) struct Terms(Vec<(&'static str, Option<Tensor<1>>)>);
+
+impl Terms {
+    /// A term with no weight is logged as 0, and not computed.
+    pub(crate) fn add(&mut self, name: &'static str, weight: f32, term: impl FnOnce() -> Tensor<1>) {
+        self.add_if(name, weight, || Some(term()));
+    }
+
+    /// Likewise for a term that some steps do not have.
+    pub(crate) fn add_if(
+        &mut self,
+        name: &'static str,
+        weight: f32,
+        term: impl FnOnce() -> Option<Tensor<1>>,
+    ) {
+        self.0.push((name, (weight != 0.0).then(term).flatten().map(|term| term * weight)));
+    }
+
+    pub(crate) fn backward(&self) -> Gradients {
+        let terms = self.0.iter().filter_map(|(_, term)| term.clone());
+        terms.reduce(Tensor::add).expect("a checked recipe has a term with weight").backward()
+    }
+
+    pub(crate) fn values(&self) -> Losses {
+        self.0.iter().map(|(name, term)| (*name, term.clone().map_or(0.0, Tensor::into_scalar))).collect()
+    }
+
+    /// The values, after their sum.
+    pub(crate) fn with_total(&self) -> Losses {
+        let values = self.values();
+        [vec![("loss", values.iter().map(|(_, value)| value).sum())], values].concat()
+    }
 }

@@ -1,21 +1,21 @@
 //! The one loop that trains every method.
 
+use crate::cf_font::CfTrainer;
 use crate::config::Config;
 use crate::corpus::Corpus;
+use crate::dg_font::DgTrainer;
+use crate::lf_font::LfTrainer;
 use crate::run_folder::RunFolder;
 use crate::setup::Setup;
 use crate::trainer::Trainer;
 use crate::warp_font::WarpTrainer;
 use crate::{Checkpoint, Event, Job, Outcome, TrainError, samples};
-use fontgen_data::{Face, Pack, Sources, Split};
+use fontgen_data::{Face, Split};
 use fontgen_models::{Method, bundled_sources};
 use rand::{SeedableRng, rngs::ChaCha8Rng};
-use std::collections::BTreeSet;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
-
-/// With fewer, a new network would learn those fonts by heart and not read its references.
-const LEAST_FONTS: usize = 3;
 
 /// Trains until the schedule ends, the time limit passes or `stop` is set, and saves.
 pub fn train(
@@ -26,6 +26,9 @@ pub fn train(
     // On a thread of the pool, the loop works on each kernel itself instead of sleeping until it ends.
     rayon::scope(|_| match job.method {
         Method::WarpFont => Run::<WarpTrainer>::open(job, &mut report)?.train(stop, &mut report),
+        Method::LfFont => Run::<LfTrainer>::open(job, &mut report)?.train(stop, &mut report),
+        Method::DgFont => Run::<DgTrainer>::open(job, &mut report)?.train(stop, &mut report),
+        Method::CfFont => Run::<CfTrainer>::open(job, &mut report)?.train(stop, &mut report),
         method => Err(TrainError::Untrainable(method)),
     })
 }
@@ -46,27 +49,9 @@ impl<'a, T: Trainer> Run<'a, T> {
     /// Everything that can be refused is, before the folder is touched.
     fn open(job: &'a Job, report: &mut impl FnMut(Event)) -> Result<Self, TrainError> {
         let started = Instant::now();
-        let pack = Pack::open(&job.data)?;
-        let Setup { config, trainer, checkpoint } = Setup::<T>::new(job, &pack)?;
-
         let bundled = bundled_sources();
-        let label_face = bundled.0[0].clone();
-        let own = config.sources.iter().map(|path| Face::open(path)).collect::<Result<Vec<_>, _>>()?;
-        let sources = if own.is_empty() { bundled } else { Sources(own) };
-        let corpus = Corpus::new(pack, &sources, &config.skip_designs, trainer.characters_needed())?;
-
-        let used: BTreeSet<usize> =
-            corpus.split(Split::Train).flat_map(|d| &d.hands).map(|hand| hand.font).collect();
-        let least = if checkpoint.init.is_some() { 1 } else { LEAST_FONTS };
-        if used.len() < least {
-            let characters = trainer.characters_needed();
-            return Err(TrainError::TooFewFonts {
-                path: job.data.clone(),
-                found: used.len(),
-                least,
-                characters,
-            });
-        }
+        let Setup { config, corpus, trainer, checkpoint } = Setup::<T>::new(job, &bundled)?;
+        let (label_face, used) = (bundled.0[0].clone(), corpus.training_fonts());
         for (index, font) in corpus.pack.fonts().iter().enumerate() {
             if font.split == Split::Train
                 && !used.contains(&index)

@@ -11,7 +11,7 @@ use std::time::Duration;
 #[command(after_help = "Ctrl-C saves and stops. The same command resumes.\n\n\
     Example:\n  fontgen train warp-font --data fonts.pack -o runs/first --preset small")]
 pub(crate) struct Arguments {
-    /// The method: warp-font
+    /// The method: warp-font, lf-font, dg-font or cf-font
     method: Method,
     /// A pack from `fontgen dataset`
     #[arg(long, value_name = "PACK")]

@@ -2,7 +2,7 @@
 
 use super::rasteriser::{self, Placement, Rasteriser, Rendered};
 use crate::frame::Frame;
-use crate::{CharSet, DataError, FontError, read_limited};
+use crate::{CharSet, DataError, FontError, Framing, read_limited};
 use rayon::prelude::*;
 use skrifa::raw::{FileRef, TableProvider};
 use skrifa::string::StringId;
@@ -23,6 +23,7 @@ const CHUNK: usize = 2048;
 pub struct Face {
     pub(super) outlines: Arc<Outlines>,
     pub(super) frame: Frame,
+    pub(super) framing: Framing,
 }
 
 /// A checked font file and its Unicode mapping.
@@ -35,6 +36,13 @@ pub(super) struct Outlines {
 impl Outlines {
     pub(super) fn font(&self) -> FontRef<'_> {
         FontRef::from_index(&self.sfnt, self.index).expect("`Face::from_bytes` read it before")
+    }
+
+    /// In ems.
+    pub(super) fn ascender(&self) -> f32 {
+        let font = self.font();
+        let units = font.head().map_or(1000, |head| head.units_per_em().max(1));
+        font.hhea().map_or(0.0, |hhea| f32::from(hhea.ascender().to_i16()) / f32::from(units))
     }
 }
 
@@ -83,7 +91,15 @@ impl Face {
         let mappings = font.charmap().mappings().filter(|(_, id)| (1..glyph_count).contains(&id.to_u32()));
         let glyph_ids = mappings.filter_map(|(code, id)| Some((char::from_u32(code)?, id))).collect();
         let outlines = Outlines { sfnt, index, glyph_ids };
-        Ok(Self { frame: rasteriser::measure(&outlines)?, outlines: Arc::new(outlines) })
+        let framing = Framing::default();
+        Ok(Self { frame: rasteriser::measure(&outlines, framing)?, outlines: Arc::new(outlines), framing })
+    }
+
+    /// The same face, drawn under another rule.
+    pub fn framed(&self, framing: Framing) -> Result<Self, FontError> {
+        let frame =
+            if framing == self.framing { self.frame } else { rasteriser::measure(&self.outlines, framing)? };
+        Ok(Self { outlines: self.outlines.clone(), frame, framing })
     }
 
     fn string(&self, ids: &[StringId]) -> Option<String> {

@@ -1,6 +1,7 @@
 //! Draws a face's glyphs onto the normalised canvas.
 
 use super::face::{Face, Outlines, damaged};
+use super::framing::{Extent, Framing};
 use crate::frame::Frame;
 use crate::{Bounds, FontError, Glyph, NamedSet, Script, spread};
 use image::GrayImage;
@@ -38,13 +39,15 @@ pub struct Rendered {
 pub struct Rasteriser {
     font: fontdue::Font,
     frame: Frame,
+    framing: Framing,
+    ascender: f32,
     side: usize,
 }
 
 impl Rasteriser {
     pub(super) fn new(face: &Face, characters: &[char], side: usize) -> Result<Self, FontError> {
         let font = flatten(&face.outlines, characters, side as f32 / face.frame.size)?;
-        Ok(Self { font, frame: face.frame, side })
+        Ok(Self { font, frame: face.frame, framing: face.framing, ascender: face.outlines.ascender(), side })
     }
 
     /// Whether the character was asked for, is mapped and has an outline.
@@ -55,8 +58,8 @@ impl Rasteriser {
     /// `None` unless it [`has`](Self::has) the character.
     pub fn render(&self, character: char) -> Option<Rendered> {
         let ink = ink_bounds(&self.font, character)?;
-        let centre = if Script::of(character).is_some() { self.frame.centre } else { ink.centre() };
-        let frame = Frame { centre, ..self.frame }.containing(ink);
+        let extent = Extent { character, ink, advance: self.font.metrics(character, 1.0).advance_width };
+        let frame = self.framing.glyph_frame(self.frame, extent, self.ascender).containing(ink);
 
         // fontdue keeps the pen on a whole pixel, so the frame snaps to that grid.
         let pixels_per_em = self.side as f32 / frame.size;
@@ -109,8 +112,8 @@ fn flatten(outlines: &Outlines, characters: &[char], pixels_per_em: f32) -> Resu
     fontdue::Font::from_bytes(copy.build(), settings).map_err(damaged)
 }
 
-/// The frame that centres a face's median glyph and gives it the standard size.
-pub(super) fn measure(outlines: &Outlines) -> Result<Frame, FontError> {
+/// The frame that `framing` gives a face.
+pub(super) fn measure(outlines: &Outlines, framing: Framing) -> Result<Frame, FontError> {
     const PROBES: usize = 200;
     const ENOUGH: usize = 30;
     // Fixed characters come first, so that a subset of a font gets the frame of the whole.
@@ -125,10 +128,9 @@ pub(super) fn measure(outlines: &Outlines) -> Result<Frame, FontError> {
     for (characters, enough) in [(&COMMON[0], ENOUGH), (&COMMON[1], ENOUGH), (&letters, 1), (&all, 1)] {
         let probes: Vec<char> = spread(characters, PROBES).copied().collect();
         let font = flatten(outlines, &probes, 100.0)?;
-        let inks = probes.iter().filter_map(|&character| ink_bounds(&font, character));
-        let frames: Vec<_> = inks.map(|ink| Frame::fitting(ink, Bounds::TYPICAL)).collect();
-        if let Some(frame) = Frame::median(&frames).filter(|_| frames.len() >= enough) {
-            return Ok(frame);
+        let inks = Vec::from_iter(probes.iter().filter_map(|&character| ink_bounds(&font, character)));
+        if inks.len() >= enough {
+            return Ok(framing.font_frame(&inks, outlines.ascender()));
         }
     }
     Err(FontError::NoOutlines)

@@ -1,6 +1,6 @@
 //! Fonts that stand in for each other.
 
-use super::{Face, Rendered};
+use super::{Face, Framing, Rendered};
 use crate::FontError;
 
 /// The fonts that give a character its strokes, in order of preference.
@@ -8,6 +8,11 @@ use crate::FontError;
 pub struct Sources(pub Vec<Face>);
 
 impl Sources {
+    /// The same fonts, drawn under another rule.
+    pub fn framed(&self, framing: Framing) -> Result<Self, FontError> {
+        self.0.iter().map(|face| face.framed(framing)).collect::<Result<_, _>>().map(Self)
+    }
+
     /// Draws each character from the first face that has it, and gives that face's position.
     pub fn render(
         &self,

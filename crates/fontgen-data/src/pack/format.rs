@@ -1,7 +1,7 @@
 //! The pack file. `docs/formats.md` describes its layout.
 
 use crate::{DataError, Glyph, OutputFile};
-use miniz_oxide::{deflate, inflate};
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
@@ -77,8 +77,7 @@ impl PackWriter {
     pub fn add(&mut self, font: PackFont, glyphs: &[Glyph]) -> Result<(), DataError> {
         assert!(font.characters.is_sorted_by(|a, b| a < b) && font.characters.len() == glyphs.len());
         assert!(glyphs.iter().all(|glyph| glyph.side() == self.index.size));
-        let blobs: Vec<_> =
-            glyphs.par_iter().map(|glyph| deflate::compress_to_vec_zlib(glyph.ink(), 2)).collect();
+        let blobs: Vec<_> = glyphs.par_iter().map(Glyph::compressed).collect();
         self.file.append(&blobs.concat())?;
         self.lengths.extend(blobs.iter().map(|blob| blob.len() as u32));
         let PackFont { name, design, split, characters } = font;
@@ -118,6 +117,9 @@ impl Pack {
     pub const MAGIC: &[u8] = b"FONTGENP";
     /// The glyph sizes that a pack can have, in pixels.
     pub const SIZES: RangeInclusive<usize> = 16..=512;
+
+    /// The private-use characters that number pictures of unknown characters.
+    pub const UNLABELLED: RangeInclusive<char> = '\u{F0000}'..='\u{FFFFD}';
 
     /// Reads a pack's index.
     pub fn open(path: &Path) -> Result<Self, DataError> {
@@ -196,14 +198,11 @@ impl Pack {
         };
         let range = self.offsets[font][at]..self.offsets[font][at + 1];
         let blob = read_range(&mut self.file.lock().unwrap_or_else(PoisonError::into_inner), range);
-        let (blob, pixels) = (blob.map_err(DataError::reading(&self.path))?, self.size * self.size);
-        match inflate::decompress_to_vec_zlib_with_limit(&blob, pixels) {
-            Ok(ink) if ink.len() == pixels => Ok(Some(Glyph::new(self.size, ink))),
-            _ => {
-                let cause = format!("{character} of {} is damaged", self.fonts[font].name);
-                Err(DataError::Pack { path: self.path.clone(), cause })
-            }
-        }
+        let glyph = Glyph::decompressed(self.size, &blob.map_err(DataError::reading(&self.path))?);
+        glyph.map(Some).ok_or_else(|| {
+            let cause = format!("{character} of {} is damaged", self.fonts[font].name);
+            DataError::Pack { path: self.path.clone(), cause }
+        })
     }
 }
 

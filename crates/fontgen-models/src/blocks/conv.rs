@@ -1,49 +1,118 @@
-//! A convolution that keeps the size, apart from its stride.
+//! Convolutions. Unless told otherwise, they keep the size, apart from their stride.
 
-use super::Init;
+use super::{Init, Spread};
+use crate::Training;
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
+use fontgen_ops::{conv2d, enlarge};
 
 #[derive(Module, Debug)]
 pub(crate) struct Conv {
     /// `[kernel, kernel, inputs, outputs]`
     weight: Param<Tensor<4>>,
-    bias: Param<Tensor<1>>,
+    bias: Option<Param<Tensor<1>>>,
+    /// For spectral normalisation: the leading singular vector so far, over the outputs.
+    direction: Option<Param<Tensor<1>>>,
     stride: usize,
+    padding: usize,
 }
 
 impl Conv {
     /// 3×3.
     pub(crate) fn new(inputs: usize, outputs: usize, init: &mut Init) -> Self {
-        Self::with(3, inputs, outputs, 1.0, init)
+        Self::with(3, inputs, outputs, Spread::uniform(1.0, 9 * inputs), init)
     }
 
     /// 3×3 with stride 2.
     pub(crate) fn halving(inputs: usize, outputs: usize, init: &mut Init) -> Self {
-        Self { stride: 2, ..Self::new(inputs, outputs, init) }
+        Self::new(inputs, outputs, init).with_stride(2)
     }
 
     /// 3×3, giving zero until it is trained.
     pub(crate) fn zeroed(inputs: usize, outputs: usize, init: &mut Init) -> Self {
-        Self::with(3, inputs, outputs, 0.0, init)
+        Self::with(3, inputs, outputs, Spread::Constant(0.0), init)
     }
 
     /// 1×1.
     pub(crate) fn pointwise(inputs: usize, outputs: usize, init: &mut Init) -> Self {
-        Self::with(1, inputs, outputs, 1.0, init)
+        Self::with(1, inputs, outputs, Spread::uniform(1.0, inputs), init)
     }
 
-    fn with(kernel: usize, inputs: usize, outputs: usize, gain: f32, init: &mut Init) -> Self {
+    /// Any size, started as the three papers start theirs.
+    pub(crate) fn he(kernel: usize, inputs: usize, outputs: usize, init: &mut Init) -> Self {
+        Self::with(kernel, inputs, outputs, Spread::he(kernel * kernel * inputs), init)
+    }
+
+    /// One that is used through [`normalised`](Self::normalised).
+    pub(crate) fn spectral(kernel: usize, inputs: usize, outputs: usize, init: &mut Init) -> Self {
+        let xavier = Spread::uniform(2.0, kernel * kernel * (inputs + outputs));
         Self {
-            weight: init.param([kernel, kernel, inputs, outputs], gain),
-            bias: init.param([outputs], 0.0),
-            stride: 1,
+            direction: Some(init.param([outputs], Spread::Normal(1.0))),
+            ..Self::with(kernel, inputs, outputs, xavier, init)
         }
     }
 
+    pub(crate) fn with(
+        kernel: usize,
+        inputs: usize,
+        outputs: usize,
+        spread: Spread,
+        init: &mut Init,
+    ) -> Self {
+        Self {
+            weight: init.param([kernel, kernel, inputs, outputs], spread),
+            bias: Some(init.zeros([outputs])),
+            direction: None,
+            stride: 1,
+            padding: (kernel - 1) / 2,
+        }
+    }
+
+    pub(crate) fn with_stride(self, stride: usize) -> Self {
+        Self { stride, ..self }
+    }
+
+    pub(crate) fn without_padding(self) -> Self {
+        Self { padding: 0, ..self }
+    }
+
+    pub(crate) fn without_bias(self) -> Self {
+        Self { bias: None, ..self }
+    }
+
+    /// With its weight divided by its largest singular value, which one more power iteration estimates.
+    pub(crate) fn normalised(self, training: &Training) -> Self {
+        let Some(direction) = &self.direction else { return self };
+        let unit =
+            |vector: Tensor<2>| vector.clone() / vector.square().sum().sqrt().clamp_min(1e-12).unsqueeze();
+        let matrix = self.weight.val().flatten::<2>(0, 2);
+        let fixed = matrix.clone().without_autodiff();
+        let left =
+            unit(fixed.clone().matmul(direction.val().without_autodiff().unsqueeze_dim(1))).transpose();
+        let right = unit(left.clone().matmul(fixed));
+        training.record(direction.id, right.clone().squeeze_dim(0));
+        let largest = (left.matmul(matrix) * right).sum();
+        Self { weight: Param::initialized(self.weight.id, self.weight.val() / largest.unsqueeze()), ..self }
+    }
+
+    /// Pads with zeros.
     pub(crate) fn forward(&self, input: Tensor<4>) -> Tensor<4> {
+        self.convolve(input, self.bias.as_ref(), self.padding)
+    }
+
+    /// Enlarges by `factor` first, and pads with the mirror image.
+    pub(crate) fn mirrored(&self, input: Tensor<4>, factor: usize) -> Tensor<4> {
+        self.convolve(enlarge(input, factor, self.padding), self.bias.as_ref(), 0)
+    }
+
+    /// How [`forward`](Self::forward) changes as its input moves along `tangent`.
+    pub(crate) fn tangent(&self, tangent: Tensor<4>) -> Tensor<4> {
+        self.convolve(tangent, None, self.padding)
+    }
+
+    fn convolve(&self, input: Tensor<4>, bias: Option<&Param<Tensor<1>>>, padding: usize) -> Tensor<4> {
         let weight = self.weight.val();
-        let padding = weight.dims()[0] / 2;
-        fontgen_ops::conv2d(input, weight, self.bias.val(), self.stride, padding)
+        let bias = bias.map_or_else(|| Tensor::zeros([weight.dims()[3]], &input.device()), Param::val);
+        conv2d(input, weight, bias, self.stride, padding)
     }
 }

@@ -1,6 +1,6 @@
 //! Fully connected layers, on `[batch, features]`.
 
-use super::Init;
+use super::{Init, Spread};
 use burn::module::{Module, Param};
 use burn::tensor::{Tensor, activation::silu};
 
@@ -13,7 +13,16 @@ pub(crate) struct Linear {
 
 impl Linear {
     pub(crate) fn new(inputs: usize, outputs: usize, gain: f32, init: &mut Init) -> Self {
-        Self { weight: init.param([inputs, outputs], gain), bias: init.param([outputs], 0.0) }
+        Self::with(inputs, outputs, Spread::uniform(gain, inputs), init)
+    }
+
+    /// Started as the three papers start theirs.
+    pub(crate) fn he(inputs: usize, outputs: usize, init: &mut Init) -> Self {
+        Self::with(inputs, outputs, Spread::he(inputs), init)
+    }
+
+    pub(crate) fn with(inputs: usize, outputs: usize, spread: Spread, init: &mut Init) -> Self {
+        Self { weight: init.param([inputs, outputs], spread), bias: init.zeros([outputs]) }
     }
 
     pub(crate) fn forward(&self, input: Tensor<2>) -> Tensor<2> {

@@ -2,13 +2,13 @@
 
 use super::field::{warp, warp_bolder};
 use super::{FieldNet, LossWeights, Renderer, WarpFont};
+use crate::images::pair_tensors;
 use crate::style::Drawer;
 use crate::{Adaptation, Optimiser, OptimiserConfig, Pair, Sample, Weights, to_glyphs, to_tensor};
 use burn::module::{Module, Param, ParamId};
 use burn::tensor::{Device, Tensor, activation::sigmoid};
 use fontgen_data::{Glyph, spread};
 use rand::{SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
-use std::vec::IntoIter;
 
 /// References that a style vector is read from: the mean hardly moves with more.
 const ENCODED: usize = 64;
@@ -30,8 +30,6 @@ pub(crate) struct WarpStyle {
     /// The teacher's warp thickens and thins strokes, and the prior's, being an average, hardly does.
     /// This makes up for it.
     boldness: f32,
-    /// The boldness of [`marks`].
-    mark_boldness: f32,
 }
 
 /// What adaptation changes. Each style vector is `[1, style_dims]`.
@@ -42,21 +40,9 @@ struct Tuned {
     renderer: Renderer,
 }
 
-/// The sources and the targets.
-fn tensors<'a>(pairs: impl IntoIterator<Item = &'a Pair>, device: &Device) -> (Tensor<4>, Tensor<4>) {
-    let (sources, targets): (Vec<_>, Vec<_>) =
-        pairs.into_iter().map(|pair| (&pair.source, &pair.target)).unzip();
-    (to_tensor(sources, device), to_tensor(targets, device))
-}
-
-/// Punctuation changes only in weight: the networks know strokes, and would mangle dots and filled shapes.
-fn marks(sources: Tensor<4>, boldness: f32) -> Tensor<4> {
-    let still = Tensor::zeros([sources.dims()[0], 2, 1, 1], &sources.device());
-    warp_bolder(sources, still, boldness)
-}
-
-/// The boldness at which the `wanted` share of what `draw` gives is ink.
-fn bisect(wanted: f32, draw: impl Fn(f32) -> Tensor<4>) -> f32 {
+/// The boldness at which `draw` gives as much ink as `targets` have.
+pub(crate) fn matching_boldness(targets: Tensor<4>, draw: impl Fn(f32) -> Tensor<4>) -> f32 {
+    let wanted: f32 = targets.mean().into_scalar();
     let [mut low, mut high] = BOLDNESS;
     for _ in 0..7 {
         let middle = (low + high) / 2.0;
@@ -68,23 +54,18 @@ fn bisect(wanted: f32, draw: impl Fn(f32) -> Tensor<4>) -> f32 {
 
 impl WarpStyle {
     pub(crate) fn new(network: &WarpFont, references: &[Pair]) -> Self {
-        let (sources, targets) = tensors(spread(references, ENCODED), &network.devices()[0]);
+        let (sources, targets) = pair_tensors(spread(references, ENCODED), &network.devices()[0]);
         let style = network.encoder.forward(targets, sources, 1);
         let [prior_style, renderer_style] =
             [style.clone(), style].map(|style| Param::initialized(ParamId::new(), style));
         let tuned = Tuned { prior_style, renderer_style, renderer: network.renderer.clone() };
-        Self {
-            teacher: network.teacher.clone(),
-            prior: network.prior.clone(),
-            tuned,
-            boldness: 0.0,
-            mark_boldness: 0.0,
-        }
+        Self { teacher: network.teacher.clone(), prior: network.prior.clone(), tuned, boldness: 0.0 }
     }
 
     /// The renderer's and the prior's training losses on `references`.
     fn loss<'a>(&self, tuned: &Tuned, references: impl IntoIterator<Item = &'a Pair>) -> Tensor<1> {
-        let (weights, (sources, targets)) = (LossWeights::default(), tensors(references, &self.device()));
+        let (weights, (sources, targets)) =
+            (LossWeights::default(), pair_tensors(references, &self.device()));
         let taught = self.teacher.forward([sources.clone(), targets.clone()], None);
         let aligned = warp(sources.clone(), taught.clone());
         let drawing = weights.renderer_terms(aligned.clone(), tuned.logits(aligned), targets.clone());
@@ -92,25 +73,16 @@ impl WarpStyle {
         Tensor::cat(drawing.into_iter().chain(layout).map(|(_, term)| term).collect(), 0).sum()
     }
 
-    /// Sets each boldness so that the references are redrawn with their own amount of ink.
+    /// Sets the boldness so that the references are redrawn with their own amount of ink.
     fn match_weight(&mut self, references: &[Pair]) {
-        let (sources, targets) = tensors(spread(references, 2 * BATCH), &self.device());
+        let (sources, targets) = pair_tensors(spread(references, 2 * BATCH), &self.device());
         let field = self.tuned.field(&self.prior, sources.clone());
-        let wanted = targets.mean().into_scalar();
-        self.boldness = bisect(wanted, |boldness| self.letters(sources.clone(), field.clone(), boldness));
-        self.mark_boldness = bisect(wanted, |boldness| marks(sources.clone(), boldness));
+        self.boldness =
+            matching_boldness(targets, |boldness| self.letters(sources.clone(), field.clone(), boldness));
     }
 
     fn letters(&self, sources: Tensor<4>, field: Tensor<4>, boldness: f32) -> Tensor<4> {
         sigmoid(self.tuned.logits(warp_bolder(sources, field, boldness)))
-    }
-
-    /// Sends `sources`, which may be none, through `draw` as one batch.
-    fn redraw(&self, sources: Vec<&Sample>, draw: impl Fn(Tensor<4>) -> Tensor<4>) -> IntoIter<Glyph> {
-        if sources.is_empty() {
-            return IntoIter::default();
-        }
-        to_glyphs(draw(to_tensor(sources.iter().map(|source| &source.glyph), &self.device()))).into_iter()
     }
 
     fn device(&self) -> Device {
@@ -132,14 +104,8 @@ impl Tuned {
 
 impl Drawer for WarpStyle {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {
-        let is_letter = |source: &&Sample| source.character.is_alphanumeric();
-        let (letter_sources, mark_sources) = sources.iter().partition(is_letter);
-        let mut made_letters = self.redraw(letter_sources, |images| {
-            self.letters(images.clone(), self.tuned.field(&self.prior, images), self.boldness)
-        });
-        let mut made_marks = self.redraw(mark_sources, |images| marks(images, self.mark_boldness));
-        let next = |source| if is_letter(&source) { made_letters.next() } else { made_marks.next() };
-        sources.iter().filter_map(next).collect()
+        let images = to_tensor(sources.iter().map(|source| &source.glyph), &self.device());
+        to_glyphs(self.letters(images.clone(), self.tuned.field(&self.prior, images), self.boldness))
     }
 
     /// Pixel error alone would favour whichever source has least ink.

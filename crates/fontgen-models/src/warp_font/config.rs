@@ -55,13 +55,7 @@ impl WarpFontConfig {
     }
 
     fn check(&self) -> Result<(), ModelError> {
-        ModelError::check_range("size", self.size, 32..=512)?;
-        if !self.size.is_multiple_of(16) {
-            return Err(ModelError::Setting {
-                setting: "size",
-                rule: format!("a multiple of 16, not {}", self.size),
-            });
-        }
+        ModelError::check_size(self.size, 16)?;
         ModelError::check_range("style_dims", self.style_dims, 1..=1024)?;
         ModelError::check_range("field_channels", self.field_channels, 1..=512)?;
         ModelError::check_range("field_blocks", self.field_blocks, 1..=32)?;

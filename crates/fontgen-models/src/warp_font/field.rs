@@ -75,7 +75,7 @@ pub(super) fn warp(images: Tensor<4>, field: Tensor<4>) -> Tensor<4> {
 ///
 /// Each pixel looks towards the ink near it. Pulls from both sides cancel in a narrow gap, so
 /// crowded strokes grow less than lone ones, as in a real bold.
-pub(super) fn warp_bolder(images: Tensor<4>, field: Tensor<4>, boldness: f32) -> Tensor<4> {
+pub(crate) fn warp_bolder(images: Tensor<4>, field: Tensor<4>, boldness: f32) -> Tensor<4> {
     const REACH: f32 = 3.5 / 128.0;
     let size = images.dims()[1];
     let flow = flow(field, size);

@@ -13,8 +13,9 @@ mod objective;
 mod renderer;
 mod skeleton;
 
-pub(crate) use adaptation::WarpStyle;
+pub(crate) use adaptation::{WarpStyle, matching_boldness};
 pub use config::WarpFontConfig;
+pub(crate) use field::warp_bolder;
 pub use objective::{Batch, LossWeights};
 
 use burn::module::Module;

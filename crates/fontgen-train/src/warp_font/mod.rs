@@ -5,12 +5,13 @@ mod batches;
 
 use crate::config::Config;
 use crate::corpus::Corpus;
-use crate::trainer::{Losses, Trainer};
+use crate::schedule::Schedule;
+use crate::trainer::{Labels, Losses, Needs, Trainer};
 use crate::{Preset, TrainError};
 use batches::Sampling;
 use burn::tensor::Tensor;
 use fontgen_models::warp_font::{LossWeights, WarpFont, WarpFontConfig};
-use fontgen_models::{Device, Model, ModelError, Optimiser, OptimiserConfig, Weights};
+use fontgen_models::{Device, Method, Model, ModelError, Optimiser, OptimiserConfig, Weights};
 use rand::rngs::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
@@ -19,9 +20,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Recipe {
     learning_rate: f64,
     warm_up_steps: u64,
-    /// The share of the schedule, at its end, over which the rate falls to zero.
+
     decay_share: f64,
-    /// How much of the averaged weights each step keeps.
+
     ema: f64,
     optimiser: OptimiserConfig,
     batch: Sampling,
@@ -31,8 +32,7 @@ pub(crate) struct Recipe {
 impl Recipe {
     fn check(&self) -> Result<(), ModelError> {
         ModelError::check_range("learning_rate", self.learning_rate, 0.0..=1e6)?;
-        ModelError::check_range("decay_share", self.decay_share, 0.0..=1.0)?;
-        ModelError::check_range("ema", self.ema, 0.0..=0.99999)?;
+        self.schedule().check()?;
         self.optimiser
             .betas
             .iter()
@@ -42,10 +42,8 @@ impl Recipe {
         self.batch.check()
     }
 
-    fn rate(&self, step: u64, steps: u64) -> f64 {
-        let warm_up = (step + 1) as f64 / self.warm_up_steps.max(1) as f64;
-        let decay = (steps - step) as f64 / (steps as f64 * self.decay_share);
-        self.learning_rate * warm_up.min(decay).min(1.0)
+    fn schedule(&self) -> Schedule {
+        Schedule { warm_up_steps: self.warm_up_steps, decay_share: self.decay_share, ema: self.ema }
     }
 }
 
@@ -62,6 +60,8 @@ pub(crate) struct WarpTrainer {
 impl Trainer for WarpTrainer {
     type Network = WarpFontConfig;
     type Recipe = Recipe;
+
+    const STARTS_FROM: &[Method] = &[Method::WarpFont];
 
     fn preset(preset: Preset) -> Config<Self> {
         let full = WarpFontConfig::default();
@@ -80,21 +80,21 @@ impl Trainer for WarpTrainer {
             batch: Sampling::default(),
             losses: LossWeights::default(),
         };
-        Config {
-            seed: 0,
-            steps,
-            save_every: 500,
-            sources: Vec::new(),
-            skip_designs: Vec::new(),
-            model,
-            recipe,
-        }
+        Config::new(steps, model, recipe)
     }
 
-    fn new(config: &Config<Self>, init: Option<Weights>, device: &Device) -> Result<Self, ModelError> {
-        config.recipe.check()?;
+    fn needs(recipe: &Recipe) -> Result<Needs, ModelError> {
+        recipe.check().map(|()| Needs { characters: recipe.batch.characters(), labels: Labels::Required })
+    }
+
+    fn new(
+        config: &Config<Self>,
+        init: Option<&Model>,
+        _: &Corpus,
+        device: &Device,
+    ) -> Result<Self, TrainError> {
         let network = config.model.init(config.seed, device)?;
-        let weights = init.unwrap_or_else(|| Weights::of(&network));
+        let weights = init.map_or_else(|| Weights::of(&network), Model::weights);
         let (recipe, optimiser) = (config.recipe, Optimiser::new(config.recipe.optimiser, &weights));
         Ok(Self {
             network,
@@ -107,10 +107,6 @@ impl Trainer for WarpTrainer {
         })
     }
 
-    fn characters_needed(&self) -> usize {
-        self.recipe.batch.characters()
-    }
-
     fn step(&mut self, step: u64, corpus: &Corpus, random: &mut ChaCha8Rng) -> Result<Losses, TrainError> {
         let batch = self.recipe.batch.draw(corpus, random, &self.device)?;
         let network = self.weights.put_into_trainable(self.network.clone());
@@ -118,11 +114,10 @@ impl Trainer for WarpTrainer {
         let terms = Tensor::cat(terms, 0);
         let grads = Weights::gradients(&network, &terms.clone().sum().backward());
 
-        let rate = self.recipe.rate(step, self.steps);
-        let norm = self.optimiser.step(&mut self.weights, &grads, step, |_| rate);
-        // Early on the average is short, so that it forgets the random start.
-        let keep = self.recipe.ema.min((step + 1) as f64 / (step + 10) as f64);
-        self.averaged = self.averaged.towards(&self.weights, 1.0 - keep as f32);
+        let pace = self.recipe.schedule().at(step, self.steps);
+        let norm =
+            self.optimiser.step(&mut self.weights, &grads, step, |_| self.recipe.learning_rate * pace.rate);
+        self.averaged = self.averaged.towards(&self.weights, pace.averaging);
 
         let values: Vec<f32> = terms.into_data().iter().collect();
         let total = ("loss", values.iter().sum());
@@ -138,9 +133,10 @@ impl Trainer for WarpTrainer {
         Weights::nest([("weights", &self.weights), ("averaged", &self.averaged), mean, square])
     }
 
-    fn restore(&mut self, state: &Weights) {
+    fn restore(&mut self, state: &Weights, _: &Corpus) -> Result<(), TrainError> {
         (self.weights, self.averaged) = (state.part("weights"), state.part("averaged"));
         (self.optimiser.mean, self.optimiser.square) = (state.part("mean"), state.part("square"));
+        Ok(())
     }
 
     fn model(&self) -> Model {

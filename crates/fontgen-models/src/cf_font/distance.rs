@@ -1,0 +1,63 @@
+//! The distance between fonts, as a content encoder sees them.
+
+use super::Basis;
+use crate::dg_font::{ContentEncoder, DgFontConfig};
+use crate::images::floats;
+use burn::module::Module;
+use fontgen_data::Glyph;
+use std::collections::BTreeMap;
+
+/// Glyphs that are encoded together.
+const BATCH: usize = 8;
+
+/// The deepest content features of a few of one font's glyphs.
+#[derive(Clone, Debug)]
+pub struct Signature(BTreeMap<char, Vec<f32>>);
+
+impl Signature {
+    /// Encodes `glyphs` with `gauge`, an encoder of the size that `config` gives.
+    pub fn new(gauge: &ContentEncoder, config: &DgFontConfig, glyphs: &[(char, &Glyph)]) -> Self {
+        let (mut features, device) = (BTreeMap::new(), &gauge.devices()[0]);
+        for batch in glyphs.chunks(BATCH) {
+            let deep =
+                floats(gauge.forward(config.pictures(batch.iter().map(|(_, glyph)| *glyph), device)).deep);
+            let each = deep.chunks(deep.len() / batch.len()).map(<[f32]>::to_vec);
+            features.extend(batch.iter().map(|(character, _)| *character).zip(each));
+        }
+        Self(features)
+    }
+
+    /// The mean absolute difference over the characters that both have. Infinite if there are none.
+    pub fn distance(&self, other: &Self) -> f32 {
+        let mean = |(a, b): (&Vec<f32>, &Vec<f32>)| {
+            a.iter().zip(b).map(|(a, b)| f64::from((a - b).abs())).sum::<f64>() / a.len() as f64
+        };
+        let shared = self.0.iter().filter_map(|(character, own)| Some((own, other.0.get(character)?)));
+        let means = Vec::from_iter(shared.map(mean));
+        if means.is_empty() { f32::INFINITY } else { (means.iter().sum::<f64>() / means.len() as f64) as f32 }
+    }
+}
+
+impl Basis {
+    /// How far each basis font is from the font of `glyphs`.
+    ///
+    /// Distances depend on the character, so only those that the most basis fonts have are compared.
+    pub fn distances(
+        &self,
+        gauge: &ContentEncoder,
+        config: &DgFontConfig,
+        glyphs: &[(char, &Glyph)],
+    ) -> Vec<f32> {
+        let fonts = self.glyphs(&Vec::from_iter(glyphs.iter().map(|(character, _)| *character)), config.size);
+        let holders = |at: usize| fonts.iter().filter(|font| font[at].is_some()).count();
+        let most = (0..glyphs.len()).map(holders).max();
+        let compared = Vec::from_iter((0..glyphs.len()).filter(|&at| Some(holders(at)) == most));
+
+        let own = Signature::new(gauge, config, &Vec::from_iter(compared.iter().map(|&at| glyphs[at])));
+        let distance = |font: &Vec<Option<Glyph>>| {
+            let found = compared.iter().filter_map(|&at| Some((glyphs[at].0, font[at].as_ref()?)));
+            own.distance(&Signature::new(gauge, config, &Vec::from_iter(found)))
+        };
+        fonts.iter().map(distance).collect()
+    }
+}

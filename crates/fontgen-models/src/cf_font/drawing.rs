@@ -1,0 +1,84 @@
+//! One user's style: fusion weights, and a vector that is refined on the references.
+
+use super::{CfFont, Fusion, ProjectionLoss, Wanted};
+use crate::dg_font::{Content, DgStyle};
+use crate::images::from_pictures;
+use crate::losses::mean_difference;
+use crate::style::Drawer;
+use crate::{Adaptation, Optimiser, OptimiserConfig, Pair, Sample, Weights};
+use burn::module::{Param, ParamId};
+use burn::tensor::Tensor;
+use fontgen_data::{Glyph, spread};
+
+/// References that the weights and the refinement use.
+const USED: usize = 32;
+/// References whose gradient is taken together.
+const BATCH: usize = 8;
+const OPTIMISER: OptimiserConfig =
+    OptimiserConfig { betas: [0.9, 0.999], weight_decay: 0.0, clip_norm: f64::INFINITY, muon: false };
+/// The release's weights of the image loss and of the vector's decay.
+const IMAGE_WEIGHT: f32 = 0.1;
+const DECAY: f32 = 1e-3;
+
+pub(crate) struct CfStyle {
+    model: CfFont,
+    /// `[1, style_dims]`
+    vector: Tensor<2>,
+    distances: Vec<f32>,
+}
+
+impl CfStyle {
+    pub(crate) fn new(model: &CfFont, references: &[Pair]) -> Self {
+        let glyphs = Vec::from_iter(spread(references, USED).map(|pair| (pair.character, &pair.target)));
+        Self {
+            model: model.clone(),
+            vector: DgStyle::new(&model.network, references).vector,
+            distances: model.basis.distances(&model.gauge, model.network.config(), &glyphs),
+        }
+    }
+
+    fn content<'a>(&'a self, sources: impl Iterator<Item = (char, &'a Glyph)>) -> Content {
+        let CfFont { network, basis, fusion, .. } = &self.model;
+        let wanted =
+            sources.map(|(character, fallback)| Wanted { character, distances: &self.distances, fallback });
+        fusion.fuse(basis, &network.generator.encoder, network.config(), &Vec::from_iter(wanted))
+    }
+}
+
+impl Drawer for CfStyle {
+    fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {
+        let content = self.content(sources.iter().map(|source| (source.character, &source.glyph)));
+        from_pictures(self.model.network.generator.mixer.forward(content, self.vector.clone()).pictures)
+    }
+
+    /// Iterative style-vector refinement (ISR).
+    fn adapt(&mut self, references: &[Pair], adaptation: Adaptation, progress: &mut dyn FnMut(usize)) {
+        let Fusion { projection, projection_weight, refinement_steps, refinement_rate, .. } =
+            self.model.fusion;
+        let (network, device) = (&self.model.network, self.vector.device());
+        let references = Vec::from_iter(spread(references, USED));
+        let batch = |pairs: &[&Pair]| {
+            let content = self.content(pairs.iter().map(|pair| (pair.character, &pair.source)));
+            let targets = network.config().pictures(pairs.iter().map(|pair| &pair.target), &device);
+            (content, targets, IMAGE_WEIGHT * pairs.len() as f32 / references.len() as f32)
+        };
+        let batches = Vec::from_iter(references.chunks(BATCH).map(batch));
+        let projections = ProjectionLoss::new(network.config().size, &device);
+
+        let vector = Param::initialized(ParamId::new(), self.vector.clone());
+        let mut weights = Weights::of(&vector);
+        let mut optimiser = Optimiser::new(OPTIMISER, &weights);
+        for step in 0..adaptation.steps.min(refinement_steps) {
+            let grads = batches.iter().fold(weights.scaled(DECAY), |sum, (content, targets, weight)| {
+                let vector = weights.put_into_trainable(vector.clone());
+                let made = network.generator.mixer.forward(content.clone(), vector.val()).pictures;
+                let spread = projections.forward(projection, made.clone(), targets.clone());
+                let loss = mean_difference(made, targets.clone()) + spread * projection_weight;
+                sum.plus(&Weights::gradients(&vector, &(loss * *weight).backward()))
+            });
+            optimiser.step(&mut weights, &grads, step as u64, |_| refinement_rate);
+            progress(step + 1);
+        }
+        self.vector = weights.put_into(vector).val();
+    }
+}

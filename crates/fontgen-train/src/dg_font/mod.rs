@@ -1,0 +1,99 @@
+//! DG-Font's training.
+
+mod contest;
+mod recipe;
+
+pub(crate) use contest::{Batch, Contest, Variation};
+pub(crate) use recipe::Recipe;
+
+use crate::config::Config;
+use crate::corpus::Corpus;
+use crate::trainer::{Labels, Losses, Needs, Trainer};
+use crate::{Preset, TrainError};
+use fontgen_models::dg_font::{DgFont, DgFontConfig};
+use fontgen_models::{Device, Method, Model, ModelError, Weights};
+use rand::rngs::ChaCha8Rng;
+
+pub(crate) struct DgTrainer {
+    contest: Contest,
+    batch: usize,
+}
+
+/// New networks, or those of a DG-Font or CF-Font model.
+pub(crate) fn starting_network(
+    config: &DgFontConfig,
+    seed: u64,
+    init: Option<&Model>,
+    device: &Device,
+) -> Result<DgFont, ModelError> {
+    let network = config.init(seed, device)?;
+    Ok(match init {
+        Some(Model::CfFont(model)) => Weights::of(model.network()).put_into(network),
+        Some(model) => model.weights().put_into(network),
+        None => network,
+    })
+}
+
+impl Batch {
+    /// Glyphs of any fonts and characters, in one script.
+    pub(crate) fn unpaired(
+        size: usize,
+        corpus: &Corpus,
+        random: &mut ChaCha8Rng,
+    ) -> Result<Self, TrainError> {
+        let (designs, mut batch) =
+            (corpus.one_script(random), Self { glyphs: Vec::new(), fonts: Vec::new() });
+        for _ in 0..size {
+            let hand = designs.any_hand(random);
+            batch.glyphs.push(corpus.target(hand.font, hand.any_character(random))?);
+            batch.fonts.push(hand.class);
+        }
+        Ok(batch)
+    }
+}
+
+impl Trainer for DgTrainer {
+    type Network = DgFontConfig;
+    type Recipe = Recipe;
+
+    const STARTS_FROM: &[Method] = &[Method::DgFont, Method::CfFont];
+
+    fn preset(preset: Preset) -> Config<Self> {
+        let (model, recipe) = Recipe::preset(preset);
+        Config::new(if preset == Preset::Paper { 250_000 } else { 8_000 }, model, recipe)
+    }
+
+    fn needs(recipe: &Recipe) -> Result<Needs, ModelError> {
+        recipe.check().map(|()| Needs { characters: 1, labels: Labels::Optional })
+    }
+
+    fn new(
+        config: &Config<Self>,
+        init: Option<&Model>,
+        corpus: &Corpus,
+        device: &Device,
+    ) -> Result<Self, TrainError> {
+        let network = starting_network(&config.model, config.seed, init, device)?;
+        let contest =
+            Contest::new(network, config.recipe, corpus.classes(), [config.seed, config.steps], device)?;
+        Ok(Self { contest, batch: config.recipe.batch })
+    }
+
+    fn step(&mut self, step: u64, corpus: &Corpus, random: &mut ChaCha8Rng) -> Result<Losses, TrainError> {
+        let batch = Batch::unpaired(self.batch, corpus, random)?;
+        Ok(self.contest.round(step, &batch, Variation::default(), random))
+    }
+
+    fn state(&self) -> Weights {
+        self.contest.state()
+    }
+
+    fn restore(&mut self, state: &Weights, _: &Corpus) -> Result<(), TrainError> {
+        self.contest.restore(state);
+        Ok(())
+    }
+
+    fn model(&self) -> Model {
+        Model::DgFont(self.contest.network())
+    }
+}

@@ -1,0 +1,96 @@
+//! DG-Font's training settings, which CF-Font builds on.
+
+use crate::Preset;
+use crate::learner::{Optimising, Rule};
+use crate::schedule::Schedule;
+use fontgen_models::ModelError;
+use fontgen_models::dg_font::{DgFontConfig, DiscriminatorConfig};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Recipe {
+    pub(crate) batch: usize,
+    /// Steps from one R1 penalty to the next. Its weight grows to match.
+    pub(super) r1_every: u64,
+    pub(super) schedule: Schedule,
+    pub(super) discriminator: DiscriminatorConfig,
+    pub(super) optimisers: Optimisers,
+    pub(super) losses: LossWeights,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Optimisers {
+    pub(super) generator: Optimising,
+    pub(super) style_encoder: Optimising,
+    pub(super) discriminator: Optimising,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LossWeights {
+    pub(super) adversarial: f32,
+    pub(super) image: f32,
+    pub(super) content: f32,
+    pub(super) offset: f32,
+    pub(super) r1: f32,
+}
+
+impl Recipe {
+    pub(crate) fn preset(preset: Preset) -> (DgFontConfig, Self) {
+        match preset {
+            Preset::Paper => (DgFontConfig::default(), Self::paper()),
+            Preset::Small => (SMALL_NETWORK, Self::small()),
+        }
+    }
+
+    fn paper() -> Self {
+        let rmsprop =
+            Optimising { rule: Rule::Rmsprop, learning_rate: 1e-4, betas: [0.0, 0.99], weight_decay: 1e-4 };
+        let adam = Optimising { rule: Rule::Adam, betas: [0.9, 0.999], weight_decay: 1e-3, ..rmsprop };
+        Self {
+            batch: 32,
+            r1_every: 1,
+            schedule: Schedule::CONSTANT,
+            discriminator: DiscriminatorConfig::default(),
+            optimisers: Optimisers { generator: rmsprop, style_encoder: adam, discriminator: rmsprop },
+            losses: LossWeights { adversarial: 1.0, image: 0.1, content: 0.1, offset: 0.5, r1: 10.0 },
+        }
+    }
+
+    fn small() -> Self {
+        let muon =
+            Optimising { rule: Rule::Muon, learning_rate: 1e-3, betas: [0.5, 0.99], weight_decay: 0.0 };
+        Self {
+            batch: 8,
+            r1_every: 4,
+            schedule: Schedule { warm_up_steps: 50, decay_share: 0.3, ema: 0.995 },
+            discriminator: DiscriminatorConfig { channels: 16, most_channels: 64, blocks: 1 },
+            optimisers: Optimisers { generator: muon, style_encoder: muon, discriminator: muon },
+            losses: LossWeights { adversarial: 1.0, image: 3.0, content: 1.0, offset: 0.1, r1: 1.0 },
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), ModelError> {
+        ModelError::check_range("batch", self.batch, 2..=1024)?;
+        ModelError::check_range("r1_every", self.r1_every, 1..=1000)?;
+        ModelError::check_range("image", self.losses.image, 1e-6..=f32::INFINITY)?;
+        self.schedule.check()?;
+        let Optimisers { generator, style_encoder, discriminator } = self.optimisers;
+        [generator, style_encoder, discriminator].iter().try_for_each(Optimising::check)
+    }
+}
+
+const SMALL_NETWORK: DgFontConfig = DgFontConfig {
+    size: 64,
+    colours: 1,
+    channels: 16,
+    residual_blocks: 2,
+    outer_kernel: 3,
+    up_kernel: 3,
+    style_channels: 8,
+    style_dims: 32,
+    style_hidden: 64,
+    offset_gain: 0.0,
+};

@@ -1,0 +1,135 @@
+//! LF-Font's training settings.
+
+use super::batches::Sampling;
+use crate::Preset;
+use crate::learner::{Optimising, Rule};
+use crate::schedule::Schedule;
+use fontgen_data::Decomposition;
+use fontgen_models::ModelError;
+use fontgen_models::lf_font::{DiscriminatorConfig, LfFontConfig};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Recipe {
+    /// The share of the schedule, at its end, that is the second phase.
+    pub(super) factorised_share: f64,
+    /// A table's JSON file, and its primals if it has any. With neither, the built-in table.
+    decomposition: Vec<PathBuf>,
+    pub(super) batch: Sampling,
+    pub(super) schedule: Schedule,
+    pub(super) discriminator: DiscriminatorConfig,
+    pub(super) optimisers: Optimisers,
+    pub(super) losses: LossWeights,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Optimisers {
+    pub(super) generator: Optimising,
+    pub(super) classifier: Optimising,
+    pub(super) discriminator: Optimising,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LossWeights {
+    pub(super) adversarial: f32,
+    pub(super) pixels: f32,
+    pub(super) feature_matching: f32,
+    pub(super) reference_class: f32,
+    pub(super) generated_class: f32,
+    pub(super) consistency: f32,
+}
+
+impl Recipe {
+    /// The length of the schedule, the network and the recipe.
+    pub(super) fn preset(preset: Preset) -> (u64, LfFontConfig, Self) {
+        match preset {
+            Preset::Paper => (850_000, LfFontConfig::default(), Self::paper()),
+            Preset::Small => (8_000, SMALL_NETWORK, Self::small()),
+        }
+    }
+
+    fn paper() -> Self {
+        let adam = Optimising { rule: Rule::Adam, learning_rate: 2e-4, betas: [0.0, 0.9], weight_decay: 0.0 };
+        Self {
+            factorised_share: 50.0 / 850.0,
+            decomposition: Vec::new(),
+            batch: Sampling {
+                references: 3,
+                items: 8,
+                targets: [3, 5],
+                factorised_fonts: 3,
+                factorised_targets: 9,
+            },
+            schedule: Schedule::CONSTANT,
+            discriminator: DiscriminatorConfig::default(),
+            optimisers: Optimisers {
+                generator: adam,
+                classifier: adam,
+                discriminator: Optimising { learning_rate: 8e-4, ..adam },
+            },
+            losses: LossWeights {
+                adversarial: 1.0,
+                pixels: 0.1,
+                feature_matching: 1.0,
+                reference_class: 0.1,
+                generated_class: 0.1,
+                consistency: 1.0,
+            },
+        }
+    }
+
+    fn small() -> Self {
+        let muon =
+            Optimising { rule: Rule::Muon, learning_rate: 2e-3, betas: [0.8, 0.99], weight_decay: 0.0 };
+        let paper = Self::paper();
+        Self {
+            factorised_share: 0.6,
+            batch: Sampling { items: 3, factorised_targets: 6, ..paper.batch },
+            schedule: Schedule { warm_up_steps: 50, decay_share: 0.3, ema: 0.995 },
+            discriminator: DiscriminatorConfig { channels: 8, most_channels: 64 },
+            optimisers: Optimisers { generator: muon, classifier: muon, discriminator: muon },
+            losses: LossWeights {
+                adversarial: 0.1,
+                pixels: 1.0,
+                reference_class: 0.02,
+                generated_class: 0.02,
+                ..paper.losses
+            },
+            ..paper
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<(), ModelError> {
+        ModelError::check_range("factorised_share", self.factorised_share, 0.0..=1.0)?;
+        ModelError::check_range("pixels", self.losses.pixels, 1e-6..=f32::INFINITY)?;
+        self.batch.check()?;
+        self.schedule.check()?;
+        let Optimisers { generator, classifier, discriminator } = self.optimisers;
+        [generator, classifier, discriminator].iter().try_for_each(Optimising::check)
+    }
+
+    pub(super) fn decomposition(&self) -> Result<Decomposition, ModelError> {
+        match &self.decomposition[..] {
+            [] => Ok(Decomposition::built_in()),
+            [table] => Ok(Decomposition::read(table, None)?),
+            [table, primals] => Ok(Decomposition::read(table, Some(primals))?),
+            _ => Err(ModelError::Setting {
+                setting: "decomposition",
+                rule: "a table and at most its primals".into(),
+            }),
+        }
+    }
+}
+
+const SMALL_NETWORK: LfFontConfig = LfFontConfig {
+    size: 64,
+    channels: 16,
+    style_channels: 4,
+    decoder_blocks: 2,
+    factors: 8,
+    factor_gain: 0.5,
+};

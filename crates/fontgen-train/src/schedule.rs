@@ -1,0 +1,48 @@
+//! How the learning rate and the moving average change over a run.
+
+use fontgen_models::ModelError;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Schedule {
+    pub(crate) warm_up_steps: u64,
+    /// The share of the schedule, at its end, over which the rate falls to zero.
+    pub(crate) decay_share: f64,
+    /// How much of the averaged weights each step keeps.
+    pub(crate) ema: f64,
+}
+
+/// What a [`Schedule`] says about one step.
+#[derive(Clone, Copy)]
+pub(crate) struct Pace {
+    /// Steps that the optimiser has taken before.
+    pub(crate) step: u64,
+    /// The share of the full learning rate.
+    pub(crate) rate: f64,
+    /// How far the averaged weights move towards the live ones.
+    pub(crate) averaging: f32,
+}
+
+impl Schedule {
+    /// That of all three papers.
+    pub(crate) const CONSTANT: Self = Self { warm_up_steps: 0, decay_share: 0.0, ema: 0.999 };
+
+    pub(crate) fn check(&self) -> Result<(), ModelError> {
+        ModelError::check_range("decay_share", self.decay_share, 0.0..=1.0)?;
+        ModelError::check_range("ema", self.ema, 0.0..=0.99999)
+    }
+
+    pub(crate) fn at(&self, step: u64, steps: u64) -> Pace {
+        let warm_up = (step + 1) as f64 / self.warm_up_steps.max(1) as f64;
+        let decay = (steps - step) as f64 / (steps as f64 * self.decay_share);
+        // Early on the average is short, so that it forgets the random start.
+        let keep = self.ema.min((step + 1) as f64 / (step + 10) as f64);
+        Pace { step, rate: warm_up.min(decay).min(1.0), averaging: 1.0 - keep as f32 }
+    }
+}
+
+/// The step at which a second phase starts, if it takes `share` of `steps`. Any share above 0 gets a step.
+pub(crate) fn second_phase_start(share: f64, steps: u64) -> u64 {
+    steps - ((steps as f64 * share).round() as u64).max(u64::from(share > 0.0)).min(steps)
+}
