@@ -7,7 +7,7 @@ mod commands;
 mod console;
 
 use clap::{Parser, Subcommand};
-use commands::{dataset, generate, info, train};
+use commands::{dataset, generate, import, info, train};
 use console::Console;
 use fontgen_models::DeviceChoice;
 use std::process::ExitCode;
@@ -48,6 +48,7 @@ enum Command {
     Generate(generate::Arguments),
     Dataset(dataset::Arguments),
     Train(train::Arguments),
+    Import(import::Arguments),
     Info(info::Arguments),
 }
 
@@ -64,6 +65,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Generate(arguments) => generate::run(arguments, &common, &console),
         Command::Dataset(arguments) => dataset::run(arguments, &console),
+        Command::Import(arguments) => import::run(arguments, &console),
         Command::Info(arguments) => info::run(arguments, &console),
         Command::Train(arguments) => train::run(arguments, &common, &console),
     };

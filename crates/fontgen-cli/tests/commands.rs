@@ -89,7 +89,9 @@ fn refusals_exit_with_1_and_one_line() {
         ("generate hand --model gbk.txt -o made.ttf", "gbk.txt: this is not a whole fontgen model"),
         ("generate hand --source gbk.txt -o made.ttf", "gbk.txt: this is not a font"),
         ("generate hnad -o made.ttf", "hnad: cannot be read"),
-        ("dataset hand -o made.ttf", "no font has a usable glyph"),
+        ("dataset hand --text 字 -o made.ttf", "no font has a usable glyph"),
+        ("import gbk.txt -o made.ttf", "gbk.txt: cannot be imported"),
+        ("import made.ttf -o made.ttf", "made.ttf: is both an input"),
         ("dataset hand --size 5000 -o made.ttf", "5000 px is outside"),
         ("train warp-font --data gbk.txt -o run", "gbk.txt: is not a whole dataset pack"),
         ("info gbk.txt", "gbk.txt: "),
@@ -113,6 +115,7 @@ fn wrong_usage_exits_with_2() {
         "generate hand --chars gbk -o a.ttf",
         "train zi2zi --data a -o b",
         "info a --device tpu",
+        "import a --basis b -o c",
     ];
     for arguments in cases.into_iter().chain(["train warp-font --data a -o b --minutes=-1"]) {
         assert_eq!(workspace.run(arguments).0, 2, "{arguments}");
@@ -136,6 +139,48 @@ fn fonts_become_a_pack_then_a_model_then_a_font() {
     for (file, fact) in described {
         assert!(workspace.succeed(&format!("info {file}")).contains(fact), "{file}");
     }
+}
+
+#[test]
+fn each_papers_method_goes_from_fonts_to_a_font() {
+    let workspace = Workspace::for_training();
+    for method in ["lf-font", "dg-font", "cf-font"] {
+        workspace.succeed(&format!("train {method} --data fonts.pack --preset small --steps 3 -o {method}"));
+        workspace.succeed(&format!(
+            "generate hand --model {method}/model.safetensors --text 字体Aか， -o made.ttf"
+        ));
+        assert!(workspace.succeed("info made.ttf").contains("6 characters with outlines"), "{method}");
+    }
+
+    workspace.write("first.toml", "recipe.factorised_share = 0");
+    workspace
+        .succeed("train lf-font --data fonts.pack --preset small --steps 1 --config first.toml -o first");
+    let (status, printed, notes) =
+        workspace.run("generate hand --model first/model.safetensors --text 字体， -o made.ttf");
+    assert!(
+        status == 0 && printed.contains("2 characters") && notes.contains("components: 体字"),
+        "{printed}{notes}"
+    );
+}
+
+#[test]
+fn official_checkpoints_become_models_and_fonts() {
+    let workspace = Workspace::new();
+    workspace.write("last.pth", include_bytes!("../../fontgen-models/tests/official/lf-font.pth"));
+    workspace.write("last.ckpt", include_bytes!("../../fontgen-models/tests/official/dg-font.ckpt"));
+    workspace.write("table.json", r#"{"6C38": [0, 370], "5B57": [5]}"#);
+    workspace.write("kai.woff2", fontgen_assets_sources::KAI);
+    let cases = [
+        ("last.pth --decomposition table.json", "lf-font model, 128 px"),
+        ("last.ckpt --em 60", "dg-font model, 80 px"),
+        ("last.ckpt --first-stage last.ckpt --basis kai.woff2 --text 永字", "cf-font model, 80 px"),
+    ];
+    for (arguments, described) in cases {
+        assert!(workspace.succeed(&format!("import {arguments} -o new/model")).contains(described));
+        workspace.succeed("generate hand --model new/model --text 字体 -o made.ttf");
+        assert!(workspace.succeed("info made.ttf").contains("3 characters with outlines"), "{arguments}");
+    }
+    assert!(workspace.succeed("info made.ttf").contains("blended from these fonts: Fontgen Kai"));
 }
 
 #[test]

@@ -50,6 +50,16 @@ pub enum DataError {
     PictureTooLarge { path: PathBuf, width: u32, height: u32, limit: u64 },
     #[error("{path}: the name does not say which character this is. Name it like 永.png or U+6C38.png")]
     Unlabelled { path: PathBuf },
+    #[error(
+        "{path}: its character is unknown. Name it like 永.png, give numbered pictures' character file with \
+         `--labels`, or use `--unlabelled`"
+    )]
+    UnlabelledInFolder { path: PathBuf },
+    #[error(
+        "{path}: has {characters} characters, but the pictures are numbered for {pictures}. Give the file that \
+         they were drawn from, unchanged"
+    )]
+    OtherLabels { path: PathBuf, characters: usize, pictures: usize },
     #[error("{path}: holds no pictures. Put in one for each sample character, named like 永.png")]
     NoPictures { path: PathBuf },
     #[error("{count} reference pictures are over the limit of {limit}. Give fewer")]

@@ -35,7 +35,9 @@ pub use files::{OutputFile, has_extension, read_limited, read_text};
 pub use font::{Face, Framing, Placement, Rasteriser, Rendered, Sources};
 pub use frame::{Bounds, FILL};
 pub use glyph::Glyph;
-pub use pack::{DatasetFont, Flaw, FontReport, Pack, PackFont, PackJob, PackWriter, Split, find_fonts};
+pub use pack::{
+    DatasetFont, Flaw, FontReport, Labelling, Pack, PackFont, PackJob, PackWriter, Split, find_fonts,
+};
 pub use references::{LeftOut, References};
 pub use sampling::spread;
 pub use script::Script;

@@ -31,6 +31,8 @@ pub enum ModelError {
     Data(#[from] DataError),
     #[error("{path}: {source}")]
     File { path: PathBuf, source: FileError },
+    #[error("{path}: cannot be imported: {cause}")]
+    Import { path: PathBuf, cause: String },
     #[error("`{setting}` must be {rule}")]
     Setting { setting: &'static str, rule: String },
     #[error("no method is called `{0}`: choose from {known}", known = crate::Method::names())]

@@ -1,6 +1,6 @@
 //! A trained network of any method, and its file.
 
-use crate::cf_font::{CfFont, CfStyle};
+use crate::cf_font::{Basis, CfFont, CfStyle};
 use crate::dg_font::{DgFont, DgStyle};
 use crate::header::{Header, attachments_of};
 use crate::lf_font::{LfFont, LfStyle};
@@ -37,9 +37,9 @@ pub enum Method {
 impl Method {
     const ALL: [Self; 4] = [Self::WarpFont, Self::LfFont, Self::DgFont, Self::CfFont];
 
-    /// Whether it learns from one source font only, the first, and should be given that one.
+    /// Whether it learns from the first source font only, and so should be given that one.
     pub fn has_fixed_source(self) -> bool {
-        self == Self::LfFont
+        matches!(self, Self::LfFont | Self::CfFont)
     }
 
     pub(crate) fn names() -> String {
@@ -148,6 +148,11 @@ impl Model {
             Self::LfFont(network) => network.framing,
             Self::DgFont(network) | Self::CfFont(CfFont { network, .. }) => network.framing,
         }
+    }
+
+    /// The fonts that it takes strokes from in place of the source's: only CF-Font has any.
+    pub fn basis(&self) -> Option<&Basis> {
+        if let Self::CfFont(model) = self { Some(&model.basis) } else { None }
     }
 
     /// The steps that [`Style::adapt`] takes. LF-Font and DG-Font take none, and CF-Font has its own limit.

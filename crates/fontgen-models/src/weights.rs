@@ -82,9 +82,13 @@ impl Weights {
 
     /// Checks that the names and shapes are exactly `module`'s. Its parameters are not allocated.
     pub fn check_fit(&self, module: &impl Module) -> Result<(), FileError> {
+        self.check_shapes(&Self::shapes_of(module))
+    }
+
+    pub(crate) fn shapes_of(module: &impl Module) -> BTreeMap<String, Vec<usize>> {
         let mut shapes = Walker::new(BTreeMap::new());
         module.visit(&mut shapes);
-        self.check_shapes(&shapes.action)
+        shapes.action
     }
 
     /// Checks that the names and shapes are exactly those of `other`.
@@ -95,7 +99,6 @@ impl Weights {
     }
 
     fn check_shapes(&self, expected: &BTreeMap<String, Vec<usize>>) -> Result<(), FileError> {
-        const NAMED: usize = 8;
         let wrong = expected.iter().filter_map(|(name, shape)| match self.0.get(name) {
             None => Some(format!("{name} is missing")),
             Some(found) => {
@@ -103,12 +106,8 @@ impl Weights {
             }
         });
         let extra = self.0.keys().filter(|name| !expected.contains_key(*name));
-        let mut faults: Vec<_> = wrong.chain(extra.map(|name| format!("{name} is extra"))).collect();
-        if faults.len() > NAMED {
-            let rest = faults.drain(NAMED..).count();
-            faults.push(format!("and {rest} more"));
-        }
-        if faults.is_empty() { Ok(()) } else { Err(FileError::Tensors(faults.join("; "))) }
+        let faults = listed(wrong.chain(extra.map(|name| format!("{name} is extra"))).collect());
+        faults.map_or(Ok(()), |faults| Err(FileError::Tensors(faults)))
     }
 
     /// Joins several sets into one, each under its own prefix.
@@ -131,6 +130,11 @@ impl Weights {
             (name.clone(), weight.with(change(name, weight.values.clone())))
         };
         Self(self.0.par_iter().map(changed).collect())
+    }
+
+    /// One tensor's values, flattened.
+    pub fn get(&self, name: &str) -> Option<Tensor<1>> {
+        Some(self.0.get(name)?.values.clone())
     }
 
     pub(crate) fn values(&self, name: &str) -> Tensor<1> {
@@ -168,6 +172,16 @@ impl Weights {
     pub fn count(&self) -> usize {
         self.0.values().map(|weight| weight.values.dims()[0]).sum()
     }
+}
+
+/// The first few faults in one line. `None` if there are none.
+pub(crate) fn listed(mut faults: Vec<String>) -> Option<String> {
+    const NAMED: usize = 8;
+    if faults.len() > NAMED {
+        let rest = faults.drain(NAMED..).count();
+        faults.push(format!("and {rest} more"));
+    }
+    (!faults.is_empty()).then(|| faults.join("; "))
 }
 
 /// Follows the path to each parameter of a module.

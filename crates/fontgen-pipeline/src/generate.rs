@@ -6,9 +6,10 @@ use fontgen_data::{
     CharSet, Face, NamedSet, OutputFile, Placement, References, Rendered, Sources, has_extension,
 };
 use fontgen_export::{ExportError, FamilyName, Font, Outline, trace};
+use fontgen_models::cf_font::Basis;
 use fontgen_models::{Model, Sample, Style, bundled_sources};
 use rayon::prelude::*;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 /// Characters whose images are in memory at once.
@@ -32,16 +33,18 @@ fn run(job: &Job, progress: &mut dyn FnMut(Stage, usize, usize)) -> Result<Summa
     let references = References::load(&job.references, &guides)?;
     let wanted = wanted(job, &references, &guides)?;
 
-    let targets = Targets::new(&references, model.size());
+    let targets = Targets::new(&references);
     let sources = Sources([own, targets.rank(&model, &bundled)?].concat());
-    let style =
-        targets.style(&model, &sources, job, |done| progress(Stage::Adapting, done, job.adaptation.steps))?;
+    let steps = model.adaptation_steps(job.adaptation);
+    let style = targets.style(&model, &sources, job, |done| progress(Stage::Adapting, done, steps))?;
+    let (wanted, undrawable) = drawable(wanted, &style);
 
     add_references(&mut font, &references, &sources)?;
     let reference_count = font.character_count();
+    let framed = sources.framed(model.framing())?;
     let (mut missing, mut used) = (Vec::new(), BTreeSet::new());
     for (index, chunk) in wanted.chunks(CHUNK).enumerate() {
-        for (&character, drawn) in chunk.iter().zip(draw(&style, &sources, chunk, model.size())?) {
+        for (&character, drawn) in chunk.iter().zip(draw(&style, &framed, chunk, model.size())?) {
             match drawn {
                 Some(drawn) if font.insert(character, &drawn.outline, drawn.placement) => {
                     used.insert(drawn.source);
@@ -54,14 +57,16 @@ fn run(job: &Job, progress: &mut dyn FnMut(Stage, usize, usize)) -> Result<Summa
 
     let used: Vec<&Face> = used.into_iter().map(|position| &sources.0[position]).collect();
     let inputs = Vec::from_iter(used.iter().copied().chain(&references.fonts));
-    credit(&mut font, &inputs);
+    credit(&mut font, &inputs, model.basis());
     OutputFile::save(&job.output, &font.to_ttf()?)?;
     Ok(Summary {
         family: font.family.as_str().to_owned(),
         characters: font.character_count(),
         references: reference_count,
         missing,
+        undrawable,
         sources: used.iter().map(|face| face.family()).collect(),
+        basis: model.basis().map(Basis::names).unwrap_or_default(),
         instances: inputs.iter().filter_map(|face| Some((face.family(), face.instance()?))).collect(),
         left_out: references.left_out,
     })
@@ -93,6 +98,14 @@ fn wanted(job: &Job, references: &References, sources: &Sources) -> Result<Vec<c
         return Err(PipelineError::UnknownCharacters(asked.iter().take(20).collect()));
     }
     Ok(Vec::from_iter(&asked - &given))
+}
+
+/// Those that the style can draw, and the others by the reason why not.
+fn drawable(mut characters: Vec<char>, style: &Style) -> (Vec<char>, BTreeMap<&'static str, Vec<char>>) {
+    let mut others = BTreeMap::<_, Vec<char>>::new();
+    characters
+        .retain(|&c| style.obstacle(c).map(|reason| others.entry(reason).or_default().push(c)).is_none());
+    (characters, others)
 }
 
 /// References are traced as they were drawn, at their own finer size.
@@ -143,7 +156,8 @@ fn draw(
 }
 
 /// A font that takes its strokes from others must carry their notices.
-fn credit(font: &mut Font, faces: &[&Face]) {
+fn credit(font: &mut Font, faces: &[&Face], basis: Option<&Basis>) {
+    let faces = Vec::from_iter(faces.iter().copied().chain(basis.map_or(&[][..], Basis::named_fonts)));
     let notices = |notice: fn(&Face) -> Option<String>| {
         let distinct: BTreeSet<String> = faces.iter().filter_map(|face| notice(face)).collect();
         Vec::from_iter(distinct).join("\n")
@@ -151,6 +165,10 @@ fn credit(font: &mut Font, faces: &[&Face]) {
     let sources = notices(Face::copyright);
     if !sources.is_empty() {
         font.copyright = format!("Made with fontgen from fonts with these notices:\n{sources}");
+    }
+    if let Some(basis) = basis.filter(|basis| !basis.carried_fonts().is_empty()) {
+        font.copyright +=
+            &format!("\nIts strokes are blended from these fonts: {}", basis.names().join(", "));
     }
     font.licence = notices(Face::licence);
 }

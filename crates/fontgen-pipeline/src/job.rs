@@ -2,6 +2,7 @@
 
 use fontgen_data::{CharSet, LeftOut};
 use fontgen_models::{Adaptation, Device};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// A font to make. Start from [`Job::new`].
@@ -82,10 +83,14 @@ pub struct Summary {
     pub references: usize,
     /// Wanted characters that no source font has.
     pub missing: Vec<char>,
+    /// Wanted characters that the model cannot draw from these references, by the reason.
+    pub undrawable: BTreeMap<&'static str, Vec<char>>,
     /// Reference pictures that were not used.
     pub left_out: Vec<LeftOut>,
     /// The source fonts that gave strokes, the preferred one first.
     pub sources: Vec<String>,
+    /// The fonts that a CF-Font model blends. The sources then give only what these lack.
+    pub basis: Vec<String>,
     /// Each variable font among the inputs, with the instance that was used.
     pub instances: Vec<(String, String)>,
 }

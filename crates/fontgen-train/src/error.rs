@@ -29,7 +29,8 @@ pub enum TrainError {
     OtherNetwork { path: PathBuf, differences: String },
     #[error(
         "{path}: has {found} usable training fonts, and a style can be learned only from {least} or more, \
-         each with {characters} CJK characters that the source fonts have. Add fonts"
+         each with {characters} labelled CJK characters that the source fonts and, for LF-Font, the \
+         decomposition table have. Add fonts"
     )]
     TooFewFonts { path: PathBuf, found: usize, least: usize, characters: usize },
     #[error(

@@ -23,7 +23,7 @@ pub(crate) struct Optimising {
     pub(crate) learning_rate: f64,
     pub(crate) betas: [f64; 2],
     /// Added to the gradient, as the releases do.
-    pub(crate) weight_decay: f32,
+    pub(crate) weight_decay: f64,
 }
 
 impl Optimising {
@@ -80,7 +80,7 @@ impl<M: Module> Learner<M> {
         let Optimising { rule, learning_rate, weight_decay, .. } = self.settings;
         let mut grads = Weights::gradients(trained, grads);
         if weight_decay > 0.0 {
-            grads = grads.plus(&self.weights.scaled(weight_decay));
+            grads = grads.plus(&self.weights.scaled(weight_decay as f32));
         }
         let step = if rule == Rule::Rmsprop { u64::MAX } else { pace.step };
         let norm = self.optimiser.step(&mut self.weights, &grads, step, |_| learning_rate * pace.rate);

@@ -69,7 +69,7 @@ pub(crate) struct Terms(Vec<(&'static str, Option<Tensor<1>>)>);
 
 impl Terms {
     /// A term with no weight is logged as 0, and not computed.
-    pub(crate) fn add(&mut self, name: &'static str, weight: f32, term: impl FnOnce() -> Tensor<1>) {
+    pub(crate) fn add(&mut self, name: &'static str, weight: f64, term: impl FnOnce() -> Tensor<1>) {
         self.add_if(name, weight, || Some(term()));
     }
 
@@ -77,7 +77,7 @@ impl Terms {
     pub(crate) fn add_if(
         &mut self,
         name: &'static str,
-        weight: f32,
+        weight: f64,
         term: impl FnOnce() -> Option<Tensor<1>>,
     ) {
         self.0.push((name, (weight != 0.0).then(term).flatten().map(|term| term * weight)));
@@ -92,9 +92,11 @@ impl Terms {
         self.0.iter().map(|(name, term)| (*name, term.clone().map_or(0.0, Tensor::into_scalar))).collect()
     }
 
-    /// The values, after their sum.
-    pub(crate) fn with_total(&self) -> Losses {
+    /// A round's log, for a generator's terms. The discriminator's are first, as its step is: the first
+    /// value that is not finite is then the cause of the others.
+    pub(crate) fn report(&self, discriminator: Losses, gradient_norm: f32) -> Losses {
         let values = self.values();
-        [vec![("loss", values.iter().map(|(_, value)| value).sum())], values].concat()
+        let total = values.iter().map(|(_, value)| value).sum();
+        [vec![("loss", total)], discriminator, values, vec![("gradient_norm", gradient_norm)]].concat()
     }
 }

@@ -1,61 +1,19 @@
-//! Training a tiny network on the bundled source fonts.
+//! The training loop, with a tiny Warp-Font.
 
-use fontgen_data::{Glyph, NamedSet, PackFont, PackWriter, Split, spread};
-use fontgen_models::{Device, Method, Model, bundled_sources};
-use fontgen_train::{Checkpoint, Event, Job, Outcome, TrainError, train};
+mod runs;
+
+use fontgen_data::Split;
+use fontgen_models::{Device, Method, Model};
+use fontgen_train::{Checkpoint, Event, Job, TrainError, train};
+use runs::{ALL_TRAIN, configure, file, job_for, run, write_pack};
 use std::fs;
-use std::path::Path;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use tempfile::TempDir;
 
 const SETTINGS: &str = include_str!("tiny.toml");
-const ALL_TRAIN: [Split; 3] = [Split::Train; 3];
-
-static CHARACTERS: LazyLock<Vec<char>> =
-    LazyLock::new(|| spread(&Vec::from_iter(NamedSet::Gb2312.characters()), 24).copied().collect());
-static FONTS: LazyLock<Vec<Vec<Glyph>>> = LazyLock::new(|| {
-    let glyphs = |face: &fontgen_data::Face| {
-        face.render(&CHARACTERS, 96).unwrap().into_iter().map(|g| g.unwrap().glyph).collect()
-    };
-    bundled_sources().0.iter().map(glyphs).collect()
-});
-
-/// A pack with one font for each split, and with `sparse` fonts of two characters.
-fn write_pack(path: &Path, size: usize, splits: &[Split], sparse: usize) {
-    let mut writer = PackWriter::create(path, size).unwrap();
-    let fonts = splits.iter().map(|&split| (split, CHARACTERS.len())).chain(vec![(Split::Train, 2); sparse]);
-    for (index, (split, count)) in fonts.enumerate() {
-        let glyphs = Vec::from_iter(FONTS[index % 3][..count].iter().map(|glyph| glyph.resized(size)));
-        let name = format!("font {index}");
-        writer
-            .add(
-                PackFont { design: name.clone(), name, split, characters: CHARACTERS[..count].into() },
-                &glyphs,
-            )
-            .unwrap();
-    }
-    writer.finish().unwrap();
-}
 
 fn new_job(steps: u64) -> (TempDir, Job) {
-    let folder = tempfile::tempdir().unwrap();
-    let [pack, config, run] = ["fonts.pack", "tiny.toml", "runs/first"].map(|name| folder.path().join(name));
-    write_pack(&pack, 32, &ALL_TRAIN, 0);
-    fs::write(&config, SETTINGS).unwrap();
-    (folder, Job { config: Some(config), steps: Some(steps), ..Job::new(Method::WarpFont, pack, run) })
-}
-
-fn configure(job: &Job, text: &str) {
-    fs::write(job.config.as_ref().unwrap(), text).unwrap();
-}
-
-fn run(job: &Job) -> Result<Outcome, TrainError> {
-    train(job, &AtomicBool::new(false), |_| {})
-}
-
-fn file(job: &Job, name: &str) -> Vec<u8> {
-    fs::read(job.folder.join(name)).unwrap()
+    job_for(Method::WarpFont, SETTINGS, steps)
 }
 
 #[test]

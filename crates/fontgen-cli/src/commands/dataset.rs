@@ -1,14 +1,16 @@
-use crate::characters::Characters;
+use crate::characters::{Characters, training_default};
 use crate::console::{Console, excerpt};
-use fontgen_data::{FontReport, NamedSet, OutputFile, PackJob, find_fonts};
+use fontgen_data::{FontReport, Labelling, NamedSet, OutputFile, PackJob, Script, find_fonts};
 use std::path::PathBuf;
 
 /// Render fonts into a dataset pack for training
 #[derive(clap::Args)]
-#[command(after_help = "Without a choice of characters, the pack holds gb2312 and ks2350.\n\n\
-    Example:\n  fontgen dataset my-fonts/ --chars gb2312 -o fonts.pack")]
+#[command(after_help = "Without a choice of characters, the pack holds gb2312 and ks2350 of font files,\n\
+    and all CJK characters of picture folders.\n\n\
+    Examples:\n  fontgen dataset my-fonts/ --chars gb2312 -o fonts.pack\n  \
+    fontgen dataset pictures/ --labels characters.txt --size 80 -o fonts.pack")]
 pub(crate) struct Arguments {
-    /// Font files (font.ttc#2 picks a face), folders of them, or .tsv font tables
+    /// Font files (font.ttc#2 picks a face), folders of them, .tsv font tables, or folders of pictures
     #[arg(required = true)]
     fonts: Vec<PathBuf>,
     #[command(flatten)]
@@ -22,18 +24,31 @@ pub(crate) struct Arguments {
     /// Hold a design out of training. Without a table, a design is a font family
     #[arg(long = "test", value_name = "DESIGN")]
     test_designs: Vec<String>,
+    /// The text that numbered pictures (id_0/0000.png) were drawn from
+    #[arg(long, value_name = "FILE")]
+    labels: Option<PathBuf>,
+    /// Take pictures under any name, for DG-Font
+    #[arg(long, conflicts_with = "labels")]
+    unlabelled: bool,
 }
 
 pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
-    let Arguments { fonts, characters, output, size, test_designs } = arguments;
-    let chosen = characters.resolve(NamedSet::characters)?;
-    let chosen = chosen.unwrap_or_else(|| &NamedSet::Gb2312.characters() | &NamedSet::Ks2350.characters());
-    let job = PackJob { fonts: find_fonts(&fonts)?, characters: chosen, size, test_designs };
-    OutputFile::check(&output, fonts.iter().chain(&characters.file).map(PathBuf::as_path))?;
+    let Arguments { fonts: inputs, characters, output, size, test_designs, labels, unlabelled } = arguments;
+    let fonts = find_fonts(&inputs)?;
+    let chosen = characters.resolve(NamedSet::characters)?.unwrap_or_else(|| {
+        match fonts.iter().all(|font| font.path.is_dir()) {
+            true => (char::MIN..=char::MAX).filter(|&character| Script::of(character).is_some()).collect(),
+            false => training_default(),
+        }
+    });
+    let job = PackJob { fonts, characters: chosen, size, test_designs };
+    OutputFile::check(&output, inputs.iter().chain(&characters.file).chain(&labels).map(PathBuf::as_path))?;
+    let labelling =
+        if unlabelled { Labelling::Unlabelled } else { labels.map_or(Labelling::Named, Labelling::Numbered) };
 
     let (mut done, mut packed_fonts, mut packed_glyphs) = (0, 0, 0);
     console.progress("Rendering fonts", 0, job.fonts.len() as u64);
-    job.build(&output, crate::stop_flag()?, |report| {
+    job.build_labelled(&labelling, &output, crate::stop_flag()?, |report| {
         match report {
             FontReport::Skipped(error) => console.note(format_args!("skipped {error}")),
             FontReport::Packed { name, instance, glyphs, flawed } => {

@@ -21,7 +21,7 @@ pub(crate) struct Arguments {
     /// The .ttf file to write
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// A model from `fontgen train` [default: the bundled one]
+    /// A model from `fontgen train` or `fontgen import` [default: the bundled one]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
     /// A font to take strokes from, before the bundled ones (font.ttc#2 picks a face)
@@ -30,7 +30,7 @@ pub(crate) struct Arguments {
     /// The family name [default: the output's file name]
     #[arg(long, value_name = "FAMILY", allow_hyphen_values = true)]
     name: Option<String>,
-    /// Steps of tuning to the references; 0 is quickest
+    /// Steps of tuning to the references, at most; 0 is quickest
     #[arg(long, value_name = "N", default_value_t = Adaptation::default().steps)]
     adapt_steps: usize,
 }
@@ -64,13 +64,17 @@ pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> c
         let (count, list) = (summary.missing.len(), excerpt(&summary.missing, 500));
         console.note(format_args!("left out {count} that no source font has (`--source` adds one): {list}"));
     }
+    for (reason, characters) in &summary.undrawable {
+        console.note(format_args!(
+            "left out {}, as {reason}: {}",
+            characters.len(),
+            excerpt(characters, 500)
+        ));
+    }
     let (path, family, count, references) =
         (job.output.display(), summary.family, summary.characters, summary.references);
-    let from = if summary.sources.is_empty() {
-        String::new()
-    } else {
-        format!(" and {}", summary.sources.join(", "))
-    };
+    let fonts = if summary.basis.is_empty() { summary.sources } else { summary.basis };
+    let from = if fonts.is_empty() { String::new() } else { format!(" and {}", fonts.join(", ")) };
     console
         .result(format_args!("{path}: \"{family}\", {count} characters from {references} references{from}"));
     Ok(())

@@ -47,14 +47,20 @@ fn pack(pack: &Pack) -> Vec<String> {
     lines
 }
 
+pub(super) fn summary(model: &Model) -> String {
+    let phase = if matches!(model, Model::LfFont(network) if !network.is_factorised()) {
+        ", first phase"
+    } else {
+        ""
+    };
+    format!("{} model, {} px, {} parameters{phase}", model.method(), model.size(), model.weights().count())
+}
+
 fn tensors(file: &Path) -> Result<Vec<String>, ModelError> {
     match Model::load(file, &Device::flex()) {
         Ok(model) => {
-            let (method, size, count) = (model.method(), model.size(), model.weights().count());
-            Ok(vec![
-                format!("{method} model, {size} px, {count} parameters"),
-                format!("{:#}", model.config()),
-            ])
+            let basis = model.basis().map(|basis| format!("basis: {}", basis.names().join(", ")));
+            Ok([summary(&model)].into_iter().chain(basis).chain([format!("{:#}", model.config())]).collect())
         }
         Err(ModelError::File { source: FileError::OtherKind { .. }, .. }) => {
             let (Checkpoint { method, step, config, .. }, _) = Checkpoint::load(file, &Device::flex())?;

@@ -2,5 +2,6 @@
 
 pub(crate) mod dataset;
 pub(crate) mod generate;
+pub(crate) mod import;
 pub(crate) mod info;
 pub(crate) mod train;

@@ -1,7 +1,9 @@
 //! Renders fonts into a pack.
 
-use super::{DatasetFont, Flaw, PackFont, PackWriter, Split, flaws};
-use crate::{CharSet, DataError, Face, Glyph, OutputFile, Script};
+use super::flaws::{Rendering, Sifted};
+use super::pictures::{self, Pictures};
+use super::{DatasetFont, Flaw, Labelling, PackFont, PackWriter, Split};
+use crate::{CharSet, DataError, Face, OutputFile, Script};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -44,9 +46,26 @@ impl PackJob {
         &self,
         path: &Path,
         stop: &AtomicBool,
+        report: impl FnMut(FontReport),
+    ) -> Result<(), DataError> {
+        self.build_labelled(&Labelling::Named, path, stop, report)
+    }
+
+    /// Like [`build`](Self::build), where pictures in folders are not named by their characters.
+    pub fn build_labelled(
+        &self,
+        labelling: &Labelling,
+        path: &Path,
+        stop: &AtomicBool,
         mut report: impl FnMut(FontReport),
     ) -> Result<(), DataError> {
-        OutputFile::check(path, self.fonts.iter().map(|font| font.path.as_path()))?;
+        let paths = || self.fonts.iter().map(|font| font.path.as_path());
+        let folders = Vec::from_iter(paths().filter(|path| path.is_dir()));
+        let pictures = BTreeMap::from_iter(folders.iter().copied().zip(labelling.list(&folders)?));
+        OutputFile::check(
+            path,
+            paths().chain(pictures.values().flat_map(Pictures::values).map(AsRef::as_ref)),
+        )?;
         let mut writer = PackWriter::create(path, self.size)?;
         let go_on = || {
             if stop.load(Ordering::Relaxed) {
@@ -60,8 +79,13 @@ impl PackJob {
         let mut readable = Vec::new();
         for font in &self.fonts {
             go_on()?;
-            match Face::open(&font.path) {
-                Ok(face) => readable.push((font, font.design.clone().unwrap_or_else(|| face.family()))),
+            let family = if font.path.is_dir() {
+                Ok(font.folder_name())
+            } else {
+                Face::open(&font.path).map(|face| face.family())
+            };
+            match family {
+                Ok(family) => readable.push((font, font.design.clone().unwrap_or(family))),
                 Err(error) if font.optional => report(FontReport::Skipped(error)),
                 Err(error) => return Err(error),
             }
@@ -76,9 +100,9 @@ impl PackJob {
         let mut total = 0;
         for (font, design) in &readable {
             go_on()?;
-            let face = Face::open(&font.path)?;
-            let Sifted { characters, glyphs, flawed } = self.render(font, &face)?;
-            let name = font.name.clone().unwrap_or_else(|| face.name());
+            let (own_name, instance, rendering) = self.render(font, pictures.get(font.path.as_path()))?;
+            let (name, Sifted { characters, glyphs, flawed }) =
+                (font.name.clone().unwrap_or(own_name), rendering.sift());
             if !glyphs.is_empty() {
                 let split = if held_out.contains(design) { Split::Test } else { Split::Train };
                 writer.add(
@@ -87,35 +111,28 @@ impl PackJob {
                 )?;
             }
             total += glyphs.len();
-            report(FontReport::Packed { name, instance: face.instance(), glyphs: glyphs.len(), flawed });
+            report(FontReport::Packed { name, instance, glyphs: glyphs.len(), flawed });
         }
         if total == 0 { Err(DataError::EmptyPack { path: path.to_owned() }) } else { writer.finish() }
     }
 
-    fn render(&self, font: &DatasetFont, face: &Face) -> Result<Sifted, DataError> {
-        let is_used = |c: &char| Script::of(*c).is_none_or(|script| !font.skipped_scripts.contains(&script));
-        let wanted: Vec<char> = face.mapped().filter(|c| self.characters.contains(c) && is_used(c)).collect();
-        let rendered = face.render(&wanted, self.size);
-        let rendered = rendered.map_err(|source| DataError::Font { path: font.path.clone(), source })?;
-
-        let flaws = flaws::find(face, &wanted, &rendered);
-        let mut sifted = Sifted::default();
-        for ((character, rendered), flaw) in wanted.into_iter().zip(rendered).zip(flaws) {
-            if let Some(flaw) = flaw {
-                sifted.flawed.entry(flaw).or_default().push(character);
-            } else {
-                sifted.characters.push(character);
-                sifted.glyphs.extend(rendered.map(|rendered| rendered.glyph));
-            }
+    /// The font's own name, its instance if it is variable, and its glyphs.
+    fn render(
+        &self,
+        font: &DatasetFont,
+        pictures: Option<&Pictures>,
+    ) -> Result<(String, Option<String>, Rendering), DataError> {
+        let is_used =
+            |c: &&char| Script::of(**c).is_none_or(|script| !font.skipped_scripts.contains(&script));
+        let wanted: CharSet = self.characters.iter().filter(is_used).copied().collect();
+        if let Some(pictures) = pictures {
+            return Ok((font.folder_name(), None, pictures::render(pictures, &wanted, self.size)?));
         }
-        Ok(sifted)
+        let face = Face::open(&font.path)?;
+        let characters = Vec::from_iter(face.mapped().filter(|character| wanted.contains(character)));
+        let glyphs = face
+            .render(&characters, self.size)
+            .map_err(|source| DataError::Font { path: font.path.clone(), source })?;
+        Ok((face.name(), face.instance(), Rendering { characters, glyphs, canvas: face.placement().size }))
     }
-}
-
-/// A face's good glyphs, and the characters of the others.
-#[derive(Default)]
-struct Sifted {
-    characters: Vec<char>,
-    glyphs: Vec<Glyph>,
-    flawed: BTreeMap<Flaw, Vec<char>>,
 }

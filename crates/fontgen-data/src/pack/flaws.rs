@@ -1,9 +1,9 @@
 //! Recognises glyphs that must not be trained on.
 
 use crate::sampling::median;
-use crate::{Face, Rendered, Script};
+use crate::{Glyph, Rendered, Script};
 use rayon::prelude::*;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 /// One picture under this many characters is a "missing" sign. Variant characters share one in twos and threes.
@@ -35,8 +35,39 @@ impl fmt::Display for Flaw {
     }
 }
 
-/// The flaw of each glyph, judged against the face's others.
-pub(super) fn find(face: &Face, characters: &[char], glyphs: &[Option<Rendered>]) -> Vec<Option<Flaw>> {
+/// One font's glyphs, each `None` if it is blank.
+pub(super) struct Rendering {
+    pub(super) characters: Vec<char>,
+    pub(super) glyphs: Vec<Option<Rendered>>,
+    /// The size of the font's usual placement.
+    pub(super) canvas: f32,
+}
+
+/// A font's good glyphs, and the characters of the others.
+#[derive(Default)]
+pub(super) struct Sifted {
+    pub(super) characters: Vec<char>,
+    pub(super) glyphs: Vec<Glyph>,
+    pub(super) flawed: BTreeMap<Flaw, Vec<char>>,
+}
+
+impl Rendering {
+    pub(super) fn sift(self) -> Sifted {
+        let (flaws, mut sifted) = (find(&self), Sifted::default());
+        for ((character, rendered), flaw) in self.characters.into_iter().zip(self.glyphs).zip(flaws) {
+            if let Some(flaw) = flaw {
+                sifted.flawed.entry(flaw).or_default().push(character);
+            } else {
+                sifted.characters.push(character);
+                sifted.glyphs.extend(rendered.map(|rendered| rendered.glyph));
+            }
+        }
+        sifted
+    }
+}
+
+/// The flaw of each glyph, judged against the font's others.
+fn find(Rendering { characters, glyphs, canvas }: &Rendering) -> Vec<Option<Flaw>> {
     let mut copies = HashMap::new();
     glyphs.iter().flatten().for_each(|rendered| *copies.entry(&rendered.glyph).or_insert(0) += 1);
     let fills: Vec<f32> =
@@ -49,7 +80,7 @@ pub(super) fn find(face: &Face, characters: &[char], glyphs: &[Option<Rendered>]
         let is_letter = Script::of(character).is_some();
         if glyph.ink().iter().all(|&value| value < 64) {
             Some(Flaw::Empty)
-        } else if is_letter && placement.size > LARGEST_CANVAS * face.placement().size {
+        } else if is_letter && placement.size > LARGEST_CANVAS * canvas {
             Some(Flaw::Oversized)
         } else if copies[glyph] >= PLACEHOLDER_COPIES {
             Some(Flaw::Placeholder)

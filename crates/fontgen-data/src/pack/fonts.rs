@@ -1,7 +1,8 @@
-//! Finds the fonts that go into a pack: files, folders and font tables.
+//! Finds the fonts that go into a pack: files, folders of files or of pictures, and font tables.
 
 use super::Split;
 use crate::files::visible_entries;
+use crate::references::picture::is_picture;
 use crate::{DataError, Script, has_extension, read_text};
 use serde::Deserialize;
 use std::collections::BTreeSet;
@@ -12,7 +13,7 @@ const EXTENSIONS: [&str; 6] = ["ttf", "otf", "ttc", "otc", "woff", "woff2"];
 /// A face to put into a pack.
 #[derive(Clone, Debug)]
 pub struct DatasetFont {
-    /// As [`Face::open`](crate::Face::open) takes it.
+    /// As [`Face::open`](crate::Face::open) takes it, or a folder with a picture of each glyph.
     pub path: PathBuf,
     /// `None` takes the name in the font.
     pub name: Option<String>,
@@ -38,16 +39,24 @@ impl DatasetFont {
             optional: false,
         }
     }
+
+    pub(super) fn folder_name(&self) -> String {
+        let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    }
 }
 
 /// Expands font files, folders (with their subfolders) and `.tsv` font tables.
 ///
-/// A folder with a `fonts.tsv` in it is read by that table, so that its split holds.
+/// A folder with a `fonts.tsv` in it is read by that table, so that its split holds. Where a folder has
+/// no font files at any depth, each folder of pictures in it is a font.
 pub fn find_fonts(paths: &[PathBuf]) -> Result<Vec<DatasetFont>, DataError> {
     let mut fonts = Vec::new();
     for path in paths {
         if path.is_dir() {
-            search(path, &mut BTreeSet::new(), &mut fonts)?;
+            let mut found = Found::default();
+            search(path, &mut found)?;
+            fonts.extend(if found.fonts.is_empty() { found.picture_folders } else { found.fonts });
         } else if has_extension(path, &["tsv"]) {
             fonts.extend(read_table(path)?);
         } else {
@@ -57,25 +66,32 @@ pub fn find_fonts(paths: &[PathBuf]) -> Result<Vec<DatasetFont>, DataError> {
     Ok(fonts)
 }
 
-fn search(
-    folder: &Path,
-    seen: &mut BTreeSet<PathBuf>,
-    fonts: &mut Vec<DatasetFont>,
-) -> Result<(), DataError> {
+#[derive(Default)]
+struct Found {
+    seen: BTreeSet<PathBuf>,
+    fonts: Vec<DatasetFont>,
+    picture_folders: Vec<DatasetFont>,
+}
+
+fn search(folder: &Path, found: &mut Found) -> Result<(), DataError> {
     // Links can lead back to a folder above.
-    if !seen.insert(folder.canonicalize().map_err(DataError::reading(folder))?) {
+    if !found.seen.insert(folder.canonicalize().map_err(DataError::reading(folder))?) {
         return Ok(());
     }
     let table = folder.join("fonts.tsv");
     if table.is_file() {
-        fonts.extend(read_table(&table)?);
+        found.fonts.extend(read_table(&table)?);
         return Ok(());
     }
-    for path in visible_entries(folder)? {
+    let entries = visible_entries(folder)?;
+    if entries.iter().any(|path| is_picture(path) && !path.is_dir()) {
+        found.picture_folders.push(DatasetFont::new(folder.to_owned()));
+    }
+    for path in entries {
         if path.is_dir() {
-            search(&path, seen, fonts)?;
+            search(&path, found)?;
         } else if has_extension(&path, &EXTENSIONS) {
-            fonts.push(DatasetFont { optional: true, ..DatasetFont::new(path) });
+            found.fonts.push(DatasetFont { optional: true, ..DatasetFont::new(path) });
         }
     }
     Ok(())

@@ -4,8 +4,10 @@ mod build;
 mod flaws;
 mod fonts;
 mod format;
+mod pictures;
 
 pub use build::{FontReport, PackJob};
 pub use flaws::Flaw;
 pub use fonts::{DatasetFont, find_fonts};
 pub use format::{Pack, PackFont, PackWriter, Split};
+pub use pictures::Labelling;

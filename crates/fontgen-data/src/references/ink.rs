@@ -8,24 +8,32 @@ use image::{GrayImage, imageops};
 use std::ops::Range;
 
 /// The ink of one picture. Lengths are in the picture's pixels.
-pub(super) struct Drawing {
+pub(crate) struct Drawing {
     /// Coverage, cut to `cut` and perhaps scaled down.
     ink: GrayImage,
     cut: Bounds,
-    pub(super) bounds: Bounds,
+    pub(crate) bounds: Bounds,
     /// Where the source fonts have this character on the canvas.
     pub(super) guide: Bounds,
     pub(super) picture_size: (u32, u32),
 }
 
 impl Drawing {
+    /// The ink of a picture that a program drew, black on white or the reverse. `None` if it is blank.
+    pub(crate) fn of_clean_picture(mut picture: GrayImage) -> Option<Self> {
+        if paper_shares(&picture).0 < 0.5 {
+            imageops::invert(&mut picture);
+        }
+        cut_out(&picture, Bounds::TYPICAL)
+    }
+
     /// The frame that gives the ink its guide's size and place.
-    pub(super) fn own_frame(&self) -> Frame {
+    pub(crate) fn own_frame(&self) -> Frame {
         Frame::fitting(self.bounds, self.guide)
     }
 
     /// What `frame` shows of the ink.
-    pub(super) fn glyph(&self, frame: Frame, side: usize) -> Glyph {
+    pub(crate) fn glyph(&self, frame: Frame, side: usize) -> Glyph {
         let (scale, [left, top]) = (side as f32 / frame.size, frame.corner());
         let [width, height] =
             [self.cut.width(), self.cut.height()].map(|extent| (extent * scale).round().max(1.0));

@@ -5,7 +5,7 @@ use crate::{DataError, Script, characters_in};
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
-pub(super) fn character(path: &Path) -> Result<char, DataError> {
+pub(crate) fn character(path: &Path) -> Result<char, DataError> {
     let stem = path.file_stem().and_then(|stem| stem.to_str());
     stem.and_then(|stem| parse(stem.trim())).ok_or_else(|| DataError::Unlabelled { path: path.to_owned() })
 }

@@ -2,9 +2,11 @@
 
 mod framing;
 mod ink;
-mod label;
+pub(crate) mod label;
 mod levels;
-mod picture;
+pub(crate) mod picture;
+
+pub(crate) use ink::Drawing;
 
 use crate::files::visible_entries;
 use crate::{CharSet, DataError, Face, Glyph, NamedSet, Script, Sources, spread};
@@ -116,7 +118,7 @@ impl References {
     }
 }
 
-fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>, DataError> {
+pub(crate) fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>, DataError> {
     let mut paths = visible_entries(folder)?;
     paths.retain(|path| picture::is_picture(path) && !path.is_dir());
     if paths.is_empty() { Err(DataError::NoPictures { path: folder.to_owned() }) } else { Ok(paths) }

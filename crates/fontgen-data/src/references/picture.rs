@@ -14,11 +14,11 @@ const WORKING_SIDE: u32 = 2048;
 const READABLE: [&str; 9] = ["png", "jpg", "jpeg", "jfif", "webp", "bmp", "tif", "tiff", "gif"];
 const UNREADABLE: [&str; 3] = ["heic", "heif", "avif"];
 
-pub(super) fn is_picture(path: &Path) -> bool {
+pub(crate) fn is_picture(path: &Path) -> bool {
     has_extension(path, &READABLE) || has_extension(path, &UNREADABLE)
 }
 
-pub(super) fn read(path: &Path) -> Result<GrayImage, DataError> {
+pub(crate) fn read(path: &Path) -> Result<GrayImage, DataError> {
     if has_extension(path, &UNREADABLE) {
         return Err(DataError::UnsupportedPicture { path: path.to_owned() });
     }

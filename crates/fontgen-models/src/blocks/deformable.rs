@@ -14,7 +14,7 @@ pub(crate) struct DeformableConvConfig {
     pub(crate) inputs: usize,
     pub(crate) outputs: usize,
     /// Scales the starting weights of the offsets and masks. With 0, it starts as a plain convolution.
-    pub(crate) field_gain: f32,
+    pub(crate) field_gain: f64,
 }
 
 impl DeformableConvConfig {
@@ -22,7 +22,7 @@ impl DeformableConvConfig {
         let Self { kernel, stride, guides, inputs, outputs, field_gain } = self;
         let taps = kernel * kernel;
         let spread = Spread::Uniform(((taps * inputs) as f32).sqrt().recip());
-        let field_spread = Spread::Normal(field_gain * (2.0 / (taps * guides) as f32).sqrt());
+        let field_spread = Spread::Normal(field_gain as f32 * (2.0 / (taps * guides) as f32).sqrt());
         DeformableConv {
             weight: init.param([kernel, kernel, inputs, outputs], spread),
             bias: init.param([outputs], spread),

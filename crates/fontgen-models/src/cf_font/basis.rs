@@ -1,7 +1,7 @@
 //! The fonts that CF-Font blends.
 
 use crate::ModelError;
-use fontgen_data::{Glyph, Sources, StoredFont};
+use fontgen_data::{Face, Glyph, Sources, StoredFont};
 use std::sync::Arc;
 
 /// The fonts that CF-Font blends. Cloning is cheap.
@@ -11,7 +11,7 @@ pub struct Basis(Arc<Fonts>);
 #[derive(Debug)]
 enum Fonts {
     Carried(Vec<StoredFont>),
-    #[cfg_attr(not(feature = "pretrained"), allow(dead_code))]
+
     Bundled(Sources),
 }
 
@@ -41,13 +41,18 @@ impl Basis {
     pub fn names(&self) -> Vec<String> {
         match &*self.0 {
             Fonts::Carried(fonts) => fonts.iter().map(|font| font.name().to_owned()).collect(),
-            Fonts::Bundled(sources) => sources.0.iter().map(|face| face.name()).collect(),
+            Fonts::Bundled(sources) => sources.0.iter().map(Face::name).collect(),
         }
     }
 
     /// The fonts whose glyphs the model file holds: all or none.
     pub fn carried_fonts(&self) -> &[StoredFont] {
         if let Fonts::Carried(fonts) = &*self.0 { fonts } else { &[] }
+    }
+
+    /// The bundled fonts that the model file only names: all or none.
+    pub fn named_fonts(&self) -> &[Face] {
+        if let Fonts::Bundled(sources) = &*self.0 { &sources.0 } else { &[] }
     }
 
     /// For each font, its glyph of each of `characters`.

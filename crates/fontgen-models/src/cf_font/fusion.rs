@@ -17,13 +17,13 @@ const NEGLIGIBLE: f32 = 1e-5;
 #[serde(deny_unknown_fields)]
 pub struct Fusion {
     /// The temperature of the softmax over distances. The lower, the more the nearest font counts.
-    pub temperature: f32,
+    pub temperature: f64,
     /// Only so many of the nearest fonts count.
     pub nearest: usize,
     /// The projected character loss, in training and in refinement.
     pub projection: Projection,
     /// Its weight beside L1.
-    pub projection_weight: f32,
+    pub projection_weight: f64,
     /// The most steps of iterative style-vector refinement.
     pub refinement_steps: usize,
     /// Their learning rate.
@@ -69,8 +69,9 @@ impl Fusion {
     pub fn weights(&self, candidates: impl IntoIterator<Item = (usize, f32)>) -> Vec<(usize, f32)> {
         let mut fonts = Vec::from_iter(candidates.into_iter().filter(|(_, distance)| distance.is_finite()));
         fonts.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let weight =
-            |&(font, distance): &(usize, f32)| (font, ((fonts[0].1 - distance) / self.temperature).exp());
+        let weight = |&(font, distance): &(usize, f32)| {
+            (font, ((fonts[0].1 - distance) / self.temperature as f32).exp())
+        };
         let weights = fonts.iter().take(self.nearest).map(weight).filter(|&(_, weight)| weight >= NEGLIGIBLE);
         let total: f32 = weights.clone().map(|(_, weight)| weight).sum();
         weights.map(|(font, weight)| (font, weight / total)).collect()

@@ -49,9 +49,4 @@ impl CfFont {
     pub fn network(&self) -> &DgFont {
         &self.network
     }
-
-    /// The fonts that it blends.
-    pub fn basis(&self) -> &Basis {
-        &self.basis
-    }
 }

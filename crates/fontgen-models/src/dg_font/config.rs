@@ -31,7 +31,7 @@ pub struct DgFontConfig {
     /// The width of the layers that turn a style into AdaIN's values.
     pub style_hidden: usize,
     /// Scales the starting weights of the deformable layers' offsets. With 0 they start undeformed.
-    pub offset_gain: f32,
+    pub offset_gain: f64,
 }
 
 impl Default for DgFontConfig {

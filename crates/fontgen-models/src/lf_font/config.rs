@@ -22,7 +22,7 @@ pub struct LfFontConfig {
     /// The rank of the factorisation.
     pub factors: usize,
     /// The standard deviation that the factor modules start with.
-    pub factor_gain: f32,
+    pub factor_gain: f64,
 }
 
 impl Default for LfFontConfig {

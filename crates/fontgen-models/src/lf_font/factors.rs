@@ -38,7 +38,7 @@ impl Factor {
 
 impl Factors {
     pub(super) fn new(config: &LfFontConfig, init: &mut Init) -> Self {
-        let spread = Spread::Normal(config.factor_gain);
+        let spread = Spread::Normal(config.factor_gain as f32);
         let mut pair = || {
             [4, 8].map(|width| Factor {
                 w: init.param([config.factors, width * config.style_channels], spread),

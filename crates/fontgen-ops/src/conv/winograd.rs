@@ -5,7 +5,7 @@
 
 use super::gemm::{Panels, Walk};
 use super::window::{Band, Window, sum_over_bands};
-use crate::buffer::{Buffer, View};
+use crate::buffer::{Buffer, View, add_to};
 use fearless_simd::{Level, dispatch, prelude::*};
 use std::cell::RefCell;
 
@@ -17,30 +17,29 @@ const BAND_TILES: usize = 24;
 /// The widest vector. Channel counts must be multiples of it.
 const LANES: usize = 16;
 
+// The points 0, ±5/8 and ±3/2 give under half the rounding error of the usual 0, ±1 and ±2.
 const INPUT: [[f32; SIDE]; SIDE] = [
-    [4.0, 0.0, -5.0, 0.0, 1.0, 0.0],
-    [0.0, -4.0, -4.0, 1.0, 1.0, 0.0],
-    [0.0, 4.0, -4.0, -1.0, 1.0, 0.0],
-    [0.0, -2.0, -1.0, 2.0, 1.0, 0.0],
-    [0.0, 2.0, -1.0, -2.0, 1.0, 0.0],
-    [0.0, 4.0, 0.0, -5.0, 0.0, 1.0],
+    [225.0 / 256.0, 0.0, -169.0 / 64.0, 0.0, 1.0, 0.0],
+    [0.0, -45.0 / 32.0, -9.0 / 4.0, 5.0 / 8.0, 1.0, 0.0],
+    [0.0, 45.0 / 32.0, -9.0 / 4.0, -5.0 / 8.0, 1.0, 0.0],
+    [0.0, -75.0 / 128.0, -25.0 / 64.0, 3.0 / 2.0, 1.0, 0.0],
+    [0.0, 75.0 / 128.0, -25.0 / 64.0, -3.0 / 2.0, 1.0, 0.0],
+    [0.0, 225.0 / 256.0, 0.0, -169.0 / 64.0, 0.0, 1.0],
 ];
 const KERNEL: [[f32; 3]; SIDE] = [
-    [1.0 / 4.0, 0.0, 0.0],
-    [-1.0 / 6.0, -1.0 / 6.0, -1.0 / 6.0],
-    [-1.0 / 6.0, 1.0 / 6.0, -1.0 / 6.0],
-    [1.0 / 24.0, 1.0 / 12.0, 1.0 / 6.0],
-    [1.0 / 24.0, -1.0 / 12.0, 1.0 / 6.0],
+    [256.0 / 225.0, 0.0, 0.0],
+    [-2048.0 / 2975.0, -256.0 / 595.0, -32.0 / 119.0],
+    [-2048.0 / 2975.0, 256.0 / 595.0, -32.0 / 119.0],
+    [128.0 / 1071.0, 64.0 / 357.0, 32.0 / 119.0],
+    [128.0 / 1071.0, -64.0 / 357.0, 32.0 / 119.0],
     [0.0, 0.0, 1.0],
 ];
 const OUTPUT: [[f32; SIDE]; TILE] = [
     [1.0, 1.0, 1.0, 1.0, 1.0, 0.0],
-    [0.0, 1.0, -1.0, 2.0, -2.0, 0.0],
-    [0.0, 1.0, 1.0, 4.0, 4.0, 0.0],
-    [0.0, 1.0, -1.0, 8.0, -8.0, 1.0],
+    [0.0, 5.0 / 8.0, -5.0 / 8.0, 3.0 / 2.0, -3.0 / 2.0, 0.0],
+    [0.0, 25.0 / 64.0, 25.0 / 64.0, 9.0 / 4.0, 9.0 / 4.0, 0.0],
+    [0.0, 125.0 / 512.0, -125.0 / 512.0, 27.0 / 8.0, -27.0 / 8.0, 1.0],
 ];
-/// The point that reaches every output pixel with weight 1, and so can carry the bias.
-const BIAS_POINT: usize = SIDE + 1;
 
 const fn transposed<const A: usize, const B: usize>(matrix: [[f32; A]; B]) -> [[f32; B]; A] {
     let (mut result, mut index) = ([[0.0; B]; A], 0);
@@ -231,20 +230,17 @@ pub(super) fn correlate(level: Level, input: View, weight: &[f32], bias: &[f32],
             let tiles = Spectrum::of_input(level, input, window, &Band { item, rows: first..first + rows });
             let mut products = Spectrum::new(tiles.tiles, outputs);
             let (step, starts) = (products.step(), Walk::line(tiles.tiles, inputs).visited());
-            for (point, (left, product)) in
-                tiles.points().zip(products.values.chunks_exact_mut(step)).enumerate()
+            for ((left, kernel), product) in
+                tiles.points().zip(&kernels).zip(products.values.chunks_exact_mut(step))
             {
-                let product = &mut product[..step - LANES];
-                if point == BIAS_POINT {
-                    product.chunks_exact_mut(outputs).for_each(|tile| tile.copy_from_slice(bias));
-                    kernels[point].accumulate(left, &starts, Walk::line(inputs, 1), product);
-                } else {
-                    kernels[point].multiply(left, &starts, Walk::line(inputs, 1), product);
-                }
+                kernel.multiply(left, &starts, Walk::line(inputs, 1), &mut product[..step - LANES]);
             }
             dispatch!(level, simd => for (tile, corner) in corners(window, rows).into_iter().enumerate() {
                 let to = Cells::pixels(corner, width, outputs);
                 transform(simd, &OUTPUT, (&products.values, products.cells(tile)), (output, to), outputs);
+            });
+            dispatch!(level, _simd => for pixel in output.chunks_exact_mut(outputs) {
+                add_to(pixel, bias);
             });
         },
     )

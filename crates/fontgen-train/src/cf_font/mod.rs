@@ -78,7 +78,7 @@ impl Trainer for CfTrainer {
             Preset::Paper => Config::new(200_000, model, paper),
             Preset::Small => {
                 let basis = Selecting { count: 5, carry: false, ..paper.basis };
-                Config::new(6_000, model, Recipe { fused_share: 0.5, fused_characters: 2, basis, ..paper })
+                Config::new(5_000, model, Recipe { fused_share: 0.5, fused_characters: 2, basis, ..paper })
             }
         }
     }

@@ -113,7 +113,7 @@ impl Contest {
         let grads = terms.backward();
         let norm = self.generator.update(&generator, &grads, &training, pace);
         self.style_encoder.update(&style_encoder, &grads, &training, pace);
-        [terms.with_total(), judged, vec![("gradient_norm", norm)]].concat()
+        terms.report(judged, norm)
     }
 
     /// The discriminator's step.
@@ -121,7 +121,7 @@ impl Contest {
         let discriminator = self.discriminator.trainable();
         let logits = |(pictures, fonts)| Discriminator::logits(discriminator.scores(pictures), fonts);
         let Recipe { r1_every, losses, .. } = self.recipe;
-        let r1_weight = if pace.step.is_multiple_of(r1_every) { losses.r1 * r1_every as f32 } else { 0.0 };
+        let r1_weight = if pace.step.is_multiple_of(r1_every) { losses.r1 * r1_every as f64 } else { 0.0 };
 
         let (mut terms, mut real_logits) = (Terms::default(), None);
         terms.add("r1", r1_weight, || {

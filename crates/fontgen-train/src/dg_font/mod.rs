@@ -60,7 +60,7 @@ impl Trainer for DgTrainer {
 
     fn preset(preset: Preset) -> Config<Self> {
         let (model, recipe) = Recipe::preset(preset);
-        Config::new(if preset == Preset::Paper { 250_000 } else { 8_000 }, model, recipe)
+        Config::new(if preset == Preset::Paper { 250_000 } else { 6_000 }, model, recipe)
     }
 
     fn needs(recipe: &Recipe) -> Result<Needs, ModelError> {

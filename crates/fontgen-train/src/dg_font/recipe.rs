@@ -30,11 +30,11 @@ pub(super) struct Optimisers {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct LossWeights {
-    pub(super) adversarial: f32,
-    pub(super) image: f32,
-    pub(super) content: f32,
-    pub(super) offset: f32,
-    pub(super) r1: f32,
+    pub(super) adversarial: f64,
+    pub(super) image: f64,
+    pub(super) content: f64,
+    pub(super) offset: f64,
+    pub(super) r1: f64,
 }
 
 impl Recipe {
@@ -67,15 +67,19 @@ impl Recipe {
             r1_every: 4,
             schedule: Schedule { warm_up_steps: 50, decay_share: 0.3, ema: 0.995 },
             discriminator: DiscriminatorConfig { channels: 16, most_channels: 64, blocks: 1 },
-            optimisers: Optimisers { generator: muon, style_encoder: muon, discriminator: muon },
-            losses: LossWeights { adversarial: 1.0, image: 3.0, content: 1.0, offset: 0.1, r1: 1.0 },
+            optimisers: Optimisers {
+                generator: muon,
+                style_encoder: muon,
+                discriminator: Optimising { learning_rate: 3e-3, ..muon },
+            },
+            losses: LossWeights { adversarial: 1.0, image: 2.0, content: 1.0, offset: 0.03, r1: 0.05 },
         }
     }
 
     pub(crate) fn check(&self) -> Result<(), ModelError> {
         ModelError::check_range("batch", self.batch, 2..=1024)?;
         ModelError::check_range("r1_every", self.r1_every, 1..=1000)?;
-        ModelError::check_range("image", self.losses.image, 1e-6..=f32::INFINITY)?;
+        ModelError::check_range("image", self.losses.image, 1e-6..=f64::MAX)?;
         self.schedule.check()?;
         let Optimisers { generator, style_encoder, discriminator } = self.optimisers;
         [generator, style_encoder, discriminator].iter().try_for_each(Optimising::check)

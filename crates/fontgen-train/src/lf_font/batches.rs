@@ -21,8 +21,12 @@ pub(super) struct Sampling {
     pub(super) targets: [usize; 2],
     /// The fonts that each reference character is taken from in the second phase.
     pub(super) factorised_fonts: usize,
-    /// Targets in the second phase, beside the references themselves.
+    /// Targets in the second phase.
     pub(super) factorised_targets: usize,
+    /// Whether all reference characters come from the same fonts, so that a style is read from several.
+    pub(super) same_fonts: bool,
+    /// Whether the second phase also draws its references. A short run then learns to copy them.
+    pub(super) redraws_references: bool,
 }
 
 impl Sampling {
@@ -134,17 +138,27 @@ impl Sampler {
                 .targets
                 .retain(|target| batch.references.iter().any(|entry| entry.hand.class == target.hand.class));
         }
-        batch.targets.extend(batch.references.clone());
+        if self.sampling.redraws_references || batch.targets.is_empty() {
+            batch.targets.extend(batch.references.clone());
+        }
         batch
     }
 
     fn across_fonts<'a>(&self, corpus: &Corpus, designs: &Designs<'a>, random: &mut ChaCha8Rng) -> Batch<'a> {
+        let Sampling { references: characters, factorised_fonts: fonts, same_fonts, .. } = self.sampling;
         let mut references = Vec::new();
-        for _ in 0..self.sampling.references {
-            let character = designs.any_hand(random).any_character(random);
-            let hands = (0..self.sampling.factorised_fonts)
-                .map(|_| designs.any_hand_with(&corpus.pack, character, random));
-            references.extend(hands.map(|hand| self.entry(hand, character)));
+        if same_fonts {
+            let hands = Vec::from_iter((0..fonts).map(|_| designs.any_hand(random)));
+            for &character in hands[0].characters.sample(random, characters) {
+                let holders = hands.iter().filter(|hand| hand.has(&corpus.pack, character));
+                references.extend(holders.map(|hand| self.entry(hand, character)));
+            }
+        } else {
+            for _ in 0..characters {
+                let character = designs.any_hand(random).any_character(random);
+                let hands = (0..fonts).map(|_| designs.any_hand_with(&corpus.pack, character, random));
+                references.extend(hands.map(|hand| self.entry(hand, character)));
+            }
         }
         let in_a_font = |(character, _)| {
             let holders =

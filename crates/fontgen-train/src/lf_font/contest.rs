@@ -102,7 +102,7 @@ impl Contest {
         let grads = terms.backward();
         let norm = self.generator.update(&whole, &grads, training, pace);
         self.classifier.update(&classifier, &grads, training, pace);
-        [terms.with_total(), judged, vec![("gradient_norm", norm)]].concat()
+        terms.report(judged, norm)
     }
 
     /// The discriminator's step on real and made pictures. Also gives what it said of the real ones before.

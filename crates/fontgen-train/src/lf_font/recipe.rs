@@ -35,12 +35,12 @@ pub(super) struct Optimisers {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct LossWeights {
-    pub(super) adversarial: f32,
-    pub(super) pixels: f32,
-    pub(super) feature_matching: f32,
-    pub(super) reference_class: f32,
-    pub(super) generated_class: f32,
-    pub(super) consistency: f32,
+    pub(super) adversarial: f64,
+    pub(super) pixels: f64,
+    pub(super) feature_matching: f64,
+    pub(super) reference_class: f64,
+    pub(super) generated_class: f64,
+    pub(super) consistency: f64,
 }
 
 impl Recipe {
@@ -48,7 +48,7 @@ impl Recipe {
     pub(super) fn preset(preset: Preset) -> (u64, LfFontConfig, Self) {
         match preset {
             Preset::Paper => (850_000, LfFontConfig::default(), Self::paper()),
-            Preset::Small => (8_000, SMALL_NETWORK, Self::small()),
+            Preset::Small => (9_000, SMALL_NETWORK, Self::small()),
         }
     }
 
@@ -63,6 +63,8 @@ impl Recipe {
                 targets: [3, 5],
                 factorised_fonts: 3,
                 factorised_targets: 9,
+                same_fonts: false,
+                redraws_references: true,
             },
             schedule: Schedule::CONSTANT,
             discriminator: DiscriminatorConfig::default(),
@@ -87,16 +89,27 @@ impl Recipe {
             Optimising { rule: Rule::Muon, learning_rate: 2e-3, betas: [0.8, 0.99], weight_decay: 0.0 };
         let paper = Self::paper();
         Self {
-            factorised_share: 0.6,
-            batch: Sampling { items: 3, factorised_targets: 6, ..paper.batch },
-            schedule: Schedule { warm_up_steps: 50, decay_share: 0.3, ema: 0.995 },
-            discriminator: DiscriminatorConfig { channels: 8, most_channels: 64 },
-            optimisers: Optimisers { generator: muon, classifier: muon, discriminator: muon },
+            factorised_share: 0.7,
+            batch: Sampling {
+                references: 6,
+                items: 3,
+                factorised_targets: 15,
+                same_fonts: true,
+                redraws_references: false,
+                ..paper.batch
+            },
+            schedule: Schedule { warm_up_steps: 50, decay_share: 0.5, ema: 0.995 },
+            discriminator: DiscriminatorConfig { channels: 16, most_channels: 64 },
+            optimisers: Optimisers {
+                generator: Optimising { learning_rate: 3e-3, betas: [0.9, 0.99], ..muon },
+                classifier: muon,
+                discriminator: muon,
+            },
             losses: LossWeights {
-                adversarial: 0.1,
-                pixels: 1.0,
-                reference_class: 0.02,
-                generated_class: 0.02,
+                adversarial: 0.05,
+                pixels: 2.0,
+                reference_class: 0.01,
+                generated_class: 0.0,
                 ..paper.losses
             },
             ..paper
@@ -105,7 +118,7 @@ impl Recipe {
 
     pub(super) fn check(&self) -> Result<(), ModelError> {
         ModelError::check_range("factorised_share", self.factorised_share, 0.0..=1.0)?;
-        ModelError::check_range("pixels", self.losses.pixels, 1e-6..=f32::INFINITY)?;
+        ModelError::check_range("pixels", self.losses.pixels, 1e-6..=f64::MAX)?;
         self.batch.check()?;
         self.schedule.check()?;
         let Optimisers { generator, classifier, discriminator } = self.optimisers;
@@ -129,7 +142,7 @@ const SMALL_NETWORK: LfFontConfig = LfFontConfig {
     size: 64,
     channels: 16,
     style_channels: 4,
-    decoder_blocks: 2,
+    decoder_blocks: 1,
     factors: 8,
     factor_gain: 0.5,
 };
