@@ -7,7 +7,7 @@ mod commands;
 mod console;
 
 use clap::{Parser, Subcommand};
-use commands::{dataset, generate, import, info, train};
+use commands::{bench, dataset, generate, import, info, train};
 use console::Console;
 use fontgen_models::DeviceChoice;
 use std::process::ExitCode;
@@ -32,7 +32,7 @@ struct Arguments {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
 struct Common {
-    /// Where to compute: auto, cpu or wgpu
+    /// Where to compute: auto, cpu, wgpu, tch or tch-cuda
     #[arg(long, global = true, default_value = "auto")]
     device: DeviceChoice,
     /// The seed of everything random [default: 0]
@@ -50,6 +50,7 @@ enum Command {
     Train(train::Arguments),
     Import(import::Arguments),
     Info(info::Arguments),
+    Bench(bench::Arguments),
 }
 
 /// From now on, Ctrl-C sets this flag instead of ending the process.
@@ -66,6 +67,7 @@ fn main() -> ExitCode {
         Command::Generate(arguments) => generate::run(arguments, &common, &console),
         Command::Dataset(arguments) => dataset::run(arguments, &console),
         Command::Import(arguments) => import::run(arguments, &console),
+        Command::Bench(arguments) => bench::run(arguments, &common, &console),
         Command::Info(arguments) => info::run(arguments, &console),
         Command::Train(arguments) => train::run(arguments, &common, &console),
     };

@@ -35,7 +35,8 @@ pub enum Method {
 }
 
 impl Method {
-    const ALL: [Self; 4] = [Self::WarpFont, Self::LfFont, Self::DgFont, Self::CfFont];
+    /// Every method.
+    pub const ALL: &[Self] = &[Self::WarpFont, Self::LfFont, Self::DgFont, Self::CfFont];
 
     /// Whether it learns from the first source font only, and so should be given that one.
     pub fn has_fixed_source(self) -> bool {
@@ -43,7 +44,7 @@ impl Method {
     }
 
     pub(crate) fn names() -> String {
-        Self::ALL.map(|method| method.to_string()).join(", ")
+        Vec::from_iter(Self::ALL.iter().map(Self::to_string)).join(", ")
     }
 }
 
@@ -57,7 +58,7 @@ impl FromStr for Method {
     type Err = ModelError;
 
     fn from_str(name: &str) -> Result<Self, ModelError> {
-        let found = Self::ALL.into_iter().find(|method| method.to_string().eq_ignore_ascii_case(name));
+        let found = Self::ALL.iter().copied().find(|method| method.to_string().eq_ignore_ascii_case(name));
         found.ok_or_else(|| ModelError::UnknownMethod(name.to_owned()))
     }
 }

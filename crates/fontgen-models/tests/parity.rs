@@ -1,4 +1,6 @@
 //! The authors' own outputs, reproduced through the importer.
+//!
+//! `FONTGEN_TEST_DEVICE` names another device to run them on.
 
 mod official;
 
@@ -7,12 +9,19 @@ use fontgen_data::Glyph;
 use fontgen_models::cf_font::{Projection, ProjectionLoss};
 use fontgen_models::import::Checkpoint;
 use fontgen_models::losses::mean_difference;
-use fontgen_models::{Model, Pair, Sample, Training, Weights};
+use fontgen_models::{DeviceChoice, Model, Pair, Sample, Training, Weights};
 use official::{DG_FONT, LF_FONT, table, tensors};
 use safetensors::SafeTensors;
 
 const CLOSE: f64 = 1e-4;
 const CLOSE_FOR_GRADIENTS: f64 = 2e-3;
+
+fn device() -> Device {
+    std::env::var("FONTGEN_TEST_DEVICE")
+        .map_or(DeviceChoice::Cpu, |name| name.parse().unwrap())
+        .open()
+        .unwrap()
+}
 
 struct Vectors(SafeTensors<'static>);
 
@@ -115,7 +124,7 @@ fn lf_font_generator_and_classifier() {
     let decomposition = table(&format!(r#"{{"7532": {first:?}, "4E59": {second:?}, "4E19": {own:?}}}"#));
     let checkpoint =
         Checkpoint::from_tensors(tensors(LF_FONT, &[("G", "generator."), ("A", "aux_clf.")], |size| size));
-    let network = checkpoint.lf_font(decomposition, 128, &Device::flex()).unwrap();
+    let network = checkpoint.lf_font(decomposition, 128, &device()).unwrap();
     // The paper's count leaves out the running statistics of three batch normalisations.
     assert_eq!(Weights::of(&network).count(), 7_978_014 + 6);
 
@@ -135,7 +144,7 @@ fn lf_font_generator_and_classifier() {
 
 #[test]
 fn lf_font_discriminator() {
-    let (vectors, device) = (Vectors::lf_font(), Device::flex());
+    let (vectors, device) = (Vectors::lf_font(), device());
     let checkpoint = Checkpoint::from_tensors(tensors(LF_FONT, &[("D", "discriminator.")], |size| size));
     let discriminator = checkpoint.lf_discriminator(&device).unwrap().normalised(&Training::new(0));
     let pictures = fontgen_models::to_tensor(&vectors.glyphs("in.target"), &device) * -2.0 + 1.0;
@@ -146,7 +155,7 @@ fn lf_font_discriminator() {
 
 #[test]
 fn dg_font_and_cf_font_generator() {
-    let (vectors, device) = (Vectors::dg_font(), Device::flex());
+    let (vectors, device) = (Vectors::dg_font(), device());
     let keys = [("G", "G_EMA_state_dict."), ("C", "C_EMA_state_dict.")];
     let network =
         Checkpoint::from_tensors(tensors(DG_FONT, &keys, |size| size)).dg_font(80, &device).unwrap();
@@ -176,7 +185,7 @@ fn dg_font_and_cf_font_generator() {
 
 #[test]
 fn dg_font_discriminator_and_r1() {
-    let (vectors, device, config) = (Vectors::dg_font(), Device::flex(), Default::default());
+    let (vectors, device, config) = (Vectors::dg_font(), device(), Default::default());
     let checkpoint = Checkpoint::from_tensors(tensors(DG_FONT, &[("D", "D_state_dict.")], |size| size));
     let discriminator = checkpoint.dg_discriminator(&config, &device).unwrap();
     let discriminator = Weights::of(&discriminator).put_into_trainable(discriminator);

@@ -14,6 +14,10 @@ pub enum DeviceChoice {
     Cpu,
     /// Any adapter that wgpu finds, a software rasteriser as the last resort.
     Wgpu,
+    /// LibTorch on the CPU.
+    Tch,
+    /// LibTorch on the first CUDA device.
+    TchCuda,
 }
 
 /// Why a device cannot be used.
@@ -21,7 +25,7 @@ pub enum DeviceChoice {
 #[non_exhaustive]
 pub enum DeviceError {
     /// No device has this name.
-    #[error("no device is called `{0}`: choose auto, cpu or wgpu")]
+    #[error("no device is called `{0}`: choose auto, cpu, wgpu, tch or tch-cuda")]
     Unknown(String),
     /// The `wgpu` feature is off.
     #[error("this build has no GPU support: rebuild with `--features wgpu`, or use `--device cpu`")]
@@ -29,6 +33,16 @@ pub enum DeviceError {
     /// wgpu found no adapter.
     #[error("no GPU was found: install its Vulkan driver, or use `--device cpu`")]
     NotPresent,
+    /// The `tch` feature is off.
+    #[error(
+        "this build has no LibTorch: rebuild with `--features tch` (see docs/devices.md), or use `--device cpu`"
+    )]
+    TchNotBuilt,
+    /// LibTorch found no CUDA device.
+    #[error(
+        "LibTorch found no CUDA device: install NVIDIA's driver and build against a CUDA LibTorch, or use `--device cpu`"
+    )]
+    CudaNotPresent,
 }
 
 impl FromStr for DeviceChoice {
@@ -39,6 +53,8 @@ impl FromStr for DeviceChoice {
             "auto" => Ok(Self::Auto),
             "cpu" => Ok(Self::Cpu),
             "wgpu" => Ok(Self::Wgpu),
+            "tch" => Ok(Self::Tch),
+            "tch-cuda" => Ok(Self::TchCuda),
             _ => Err(DeviceError::Unknown(name.to_owned())),
         }
     }
@@ -49,8 +65,10 @@ impl DeviceChoice {
     pub fn open(self) -> Result<Device, DeviceError> {
         match self {
             Self::Cpu => Ok(Device::flex()),
-            Self::Auto => Ok(adapter(false).unwrap_or_else(|_| Device::flex())),
+            Self::Auto => Ok(libtorch(true).or_else(|_| adapter(false)).unwrap_or_else(|_| Device::flex())),
             Self::Wgpu => adapter(true),
+            Self::Tch => libtorch(false),
+            Self::TchCuda => libtorch(true),
         }
     }
 }
@@ -69,4 +87,23 @@ fn adapter(allow_software: bool) -> Result<Device, DeviceError> {
     let hardware = [DeviceKind::DiscreteGpu(0), DeviceKind::IntegratedGpu(0), DeviceKind::VirtualGpu(0)];
     let kinds = hardware.into_iter().chain(allow_software.then_some(DeviceKind::Cpu));
     kinds.map(Device::wgpu).find(|device| present.contains(device)).ok_or(DeviceError::NotPresent)
+}
+
+#[cfg(not(feature = "tch"))]
+fn libtorch(_cuda: bool) -> Result<Device, DeviceError> {
+    Err(DeviceError::TchNotBuilt)
+}
+
+#[cfg(feature = "tch")]
+#[allow(
+    deprecated,
+    reason = "Burn means to drop this backend, but it is the only one with CUDA that builds offline"
+)]
+fn libtorch(cuda: bool) -> Result<Device, DeviceError> {
+    if !cuda {
+        return Ok(Device::libtorch());
+    }
+    // Only CUDA devices are listed.
+    let present = Device::enumerate(burn::tensor::DeviceType::LibTorch).into_vec();
+    present.into_iter().next().ok_or(DeviceError::CudaNotPresent)
 }

@@ -4,6 +4,7 @@ use crate::trainer::Trainer;
 use crate::{Job, TrainError};
 use fontgen_data::read_text;
 use fontgen_models::ModelError;
+use rand::{SeedableRng, rngs::ChaCha8Rng};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -29,6 +30,13 @@ pub(crate) struct Config<T: Trainer> {
 impl<T: Trainer> Config<T> {
     pub(crate) fn new(steps: u64, model: T::Network, recipe: T::Recipe) -> Self {
         Self { seed: 0, steps, save_every: 500, sources: Vec::new(), skip_designs: Vec::new(), model, recipe }
+    }
+
+    /// Each step has its own stream, so a resumed run needs no generator state.
+    pub(crate) fn random(&self, step: u64) -> ChaCha8Rng {
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        random.set_stream(step + 1);
+        random
     }
 
     /// `network` is what the pack, a starting model or the resumed run says about `[model]`.

@@ -1,6 +1,7 @@
 //! What a caller asks for and hears back.
 
 use crate::TrainError;
+use crate::trainer::{Trainer, with_trainer};
 use fontgen_models::{Device, Method};
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -12,8 +13,15 @@ pub enum Preset {
     /// The method at full size. For Warp-Font, the bundled model's recipe.
     #[default]
     Paper,
-    /// A smaller network that learns visibly in minutes.
+    /// A smaller network that learns visibly within an hour of a CPU.
     Small,
+}
+
+impl Preset {
+    /// The glyph size that `method` is meant to have with this preset. A run takes its pack's.
+    pub fn size(self, method: Method) -> Result<usize, TrainError> {
+        with_trainer!(method, T => Ok(T::preset(self).model.size))
+    }
 }
 
 impl FromStr for Preset {

@@ -23,6 +23,7 @@ mod error;
 mod job;
 mod learner;
 mod lf_font;
+mod rehearsal;
 mod run_folder;
 mod samples;
 mod schedule;
@@ -33,5 +34,6 @@ mod warp_font;
 
 pub use error::TrainError;
 pub use job::{Event, Job, Outcome, Preset};
+pub use rehearsal::Rehearsal;
 pub use run_folder::Checkpoint;
 pub use training_loop::train;

@@ -63,6 +63,24 @@ pub(crate) trait Trainer: Sized {
     fn model(&self) -> Model;
 }
 
+/// Evaluates `$body`, a `Result`, with `$trainer` as the trainer of `$method`.
+macro_rules! with_trainer {
+    ($method:expr, $trainer:ident => $body:expr) => {
+        with_trainer!($method, $trainer, $body, WarpFont: warp_font::WarpTrainer, LfFont: lf_font::LfTrainer,
+            DgFont: dg_font::DgTrainer, CfFont: cf_font::CfTrainer)
+    };
+    ($method:expr, $trainer:ident, $body:expr, $($variant:ident: $module:ident::$type:ident),*) => {
+        match $method {
+            $(fontgen_models::Method::$variant => {
+                type $trainer = crate::$module::$type;
+                $body
+            })*
+            method => Err(crate::TrainError::Untrainable(method)),
+        }
+    };
+}
+pub(crate) use with_trainer;
+
 /// The weighted terms of one loss.
 #[derive(Default)]
 pub(crate) struct Terms(Vec<(&'static str, Option<Tensor<1>>)>);

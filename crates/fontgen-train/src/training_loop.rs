@@ -1,18 +1,13 @@
 //! The one loop that trains every method.
 
-use crate::cf_font::CfTrainer;
 use crate::config::Config;
 use crate::corpus::Corpus;
-use crate::dg_font::DgTrainer;
-use crate::lf_font::LfTrainer;
 use crate::run_folder::RunFolder;
 use crate::setup::Setup;
-use crate::trainer::Trainer;
-use crate::warp_font::WarpTrainer;
+use crate::trainer::{Trainer, with_trainer};
 use crate::{Checkpoint, Event, Job, Outcome, TrainError, samples};
 use fontgen_data::{Face, Split};
-use fontgen_models::{Method, bundled_sources};
-use rand::{SeedableRng, rngs::ChaCha8Rng};
+use fontgen_models::bundled_sources;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -24,13 +19,9 @@ pub fn train(
     mut report: impl FnMut(Event) + Send,
 ) -> Result<Outcome, TrainError> {
     // On a thread of the pool, the loop works on each kernel itself instead of sleeping until it ends.
-    rayon::scope(|_| match job.method {
-        Method::WarpFont => Run::<WarpTrainer>::open(job, &mut report)?.train(stop, &mut report),
-        Method::LfFont => Run::<LfTrainer>::open(job, &mut report)?.train(stop, &mut report),
-        Method::DgFont => Run::<DgTrainer>::open(job, &mut report)?.train(stop, &mut report),
-        Method::CfFont => Run::<CfTrainer>::open(job, &mut report)?.train(stop, &mut report),
-        method => Err(TrainError::Untrainable(method)),
-    })
+    rayon::scope(
+        |_| with_trainer!(job.method, T => Run::<T>::open(job, &mut report)?.train(stop, &mut report)),
+    )
 }
 
 struct Run<'a, T: Trainer> {
@@ -73,10 +64,7 @@ impl<'a, T: Trainer> Run<'a, T> {
         let must_stop =
             || stop.load(Ordering::Relaxed) || limit.is_some_and(|limit| started.elapsed() >= limit);
         while self.step < self.config.steps && !must_stop() {
-            // Each step has its own stream, so a resumed run needs no generator state.
-            let mut random = ChaCha8Rng::seed_from_u64(self.config.seed);
-            random.set_stream(self.step + 1);
-            let losses = self.trainer.step(self.step, &self.corpus, &mut random)?;
+            let losses = self.trainer.step(self.step, &self.corpus, &mut self.config.random(self.step))?;
             self.step += 1;
             if let Some((term, _)) = losses[1..].iter().find(|(_, value)| !value.is_finite()) {
                 return Err(self.diverged(term));

@@ -1,5 +1,6 @@
 //! One module for each subcommand.
 
+pub(crate) mod bench;
 pub(crate) mod dataset;
 pub(crate) mod generate;
 pub(crate) mod import;

@@ -9,8 +9,8 @@ use burn::module::Module;
 use fontgen_data::Glyph;
 use serde::{Deserialize, Serialize};
 
-/// A font with less of the largest weight than this changes no pixel, and is not encoded.
-const NEGLIGIBLE: f32 = 1e-5;
+/// A font with less of the largest weight than this hardly counts, and is not encoded.
+const NEGLIGIBLE: f32 = 1e-3;
 
 /// How a model blends its basis and refines a style. The default is the paper's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
