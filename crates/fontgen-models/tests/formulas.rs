@@ -54,14 +54,14 @@ fn content_and_both_skips_are_fused_over_the_fonts_that_have_the_character() {
         ['甲', '乙', '丙'].map(|character| Wanted { character, distances: &distances, fallback: &glyphs[3] });
 
     let (fused, each) = (
-        Fusion::default().fuse(&basis, &encoder, &config, &wanted),
+        Fusion::default().fuse(&basis, &encoder, &wanted),
         encoder.forward(config.pictures(&glyphs, &device)),
     );
-    let own = Signature::new(&encoder, &config, &[('甲', &glyphs[0])]);
+    let own = Signature::new(&encoder, &[('甲', &glyphs[0])]);
     let apart: f32 =
         (each.deep.clone().narrow(0, 0, 1) - each.deep.clone().narrow(0, 1, 1)).abs().mean().into_scalar();
-    assert!((own.distance(&Signature::new(&encoder, &config, &[('甲', &glyphs[1])])) - apart).abs() < 1e-5);
-    let measured = basis.distances(&encoder, &config, &[('甲', &glyphs[0]), ('乙', &glyphs[3])]);
+    assert!((own.distance(&Signature::new(&encoder, &[('甲', &glyphs[1])])) - apart).abs() < 1e-5);
+    let measured = basis.distances(&encoder, &[('甲', &glyphs[0]), ('乙', &glyphs[3])]);
     assert!(measured[0] < 1e-5 && (measured[1] - apart).abs() < 1e-5, "{measured:?}");
     for (fused, each) in [(fused.deep, each.deep), (fused.half, each.half), (fused.full, each.full)] {
         let blend = each.clone().narrow(0, 0, 1) * 0.75 + each.clone().narrow(0, 1, 1) * 0.25;

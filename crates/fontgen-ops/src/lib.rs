@@ -22,16 +22,19 @@ mod conv;
 mod device;
 mod norm;
 mod operation;
-mod resize;
+mod pool;
+mod remap;
 mod shuffle;
 #[cfg(test)]
 mod testing;
 mod warp;
 
 pub use activation::{modulated_silu, silu};
-pub use conv::{conv2d, deformable_conv2d};
+pub use conv::{conv2d, deformable_conv2d, mirrored_conv2d};
 pub use device::{DeviceChoice, DeviceError};
 pub use norm::{filter_response_norm, filter_response_tangent, instance_norm, spatial_mean};
-pub use resize::{average_pool, enlarge, max_pool};
+pub use operation::simd_level;
+pub use pool::max_pool;
+pub use remap::{average_pool, enlarge};
 pub use shuffle::{pixel_shuffle, pixel_unshuffle};
 pub use warp::warp;

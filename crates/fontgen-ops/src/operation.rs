@@ -9,6 +9,7 @@ use burn::backend::{Autodiff, Backend, DispatchKindConversion, DispatchTensor, F
 use burn::tensor::{DType, Tensor};
 use fearless_simd::Level;
 use std::fmt::Debug;
+use std::sync::LazyLock;
 
 /// A function of `N` tensors.
 pub(crate) trait Operation<const N: usize>: Copy + Debug + Send + 'static {
@@ -22,7 +23,24 @@ pub(crate) trait Operation<const N: usize>: Copy + Debug + Send + 'static {
 }
 
 pub(crate) fn apply<const N: usize>(operation: impl Operation<N>, inputs: [Tensor<4>; N]) -> Tensor<4> {
-    apply_at(Level::new(), operation, inputs)
+    apply_at(simd_level(), operation, inputs)
+}
+
+/// The instruction set that kernels use: the processor's best, or AVX2 if `FONTGEN_SIMD` is `avx2`.
+pub fn simd_level() -> Level {
+    static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+        let is_narrowed = std::env::var("FONTGEN_SIMD").is_ok_and(|name| name.eq_ignore_ascii_case("avx2"));
+        avx2().filter(|_| is_narrowed).unwrap_or_else(Level::new)
+    });
+    *LEVEL
+}
+
+/// `None` if the processor does not have it.
+pub(crate) fn avx2() -> Option<Level> {
+    #[cfg(target_arch = "x86_64")]
+    return Level::new().as_avx2().map(Level::Avx2);
+    #[cfg(not(target_arch = "x86_64"))]
+    None
 }
 
 /// Like [`apply`], with the instruction set given.

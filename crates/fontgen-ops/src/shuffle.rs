@@ -36,7 +36,7 @@ pub fn pixel_shuffle(input: Tensor<4>, factor: usize) -> Tensor<4> {
 
 /// Swaps the second and third axes.
 #[derive(Clone, Copy, Debug)]
-struct SwapMiddle;
+pub(crate) struct SwapMiddle;
 
 impl Operation<1> for SwapMiddle {
     fn portable(self, [input]: [Tensor<4>; 1]) -> Tensor<4> {

@@ -1,6 +1,6 @@
 //! Holds a kernel to its portable definition.
 
-use crate::operation::{Operation, apply, apply_at};
+use crate::operation::{Operation, apply, apply_at, avx2};
 use burn::tensor::{Device, Tensor, TensorData};
 use fearless_simd::Level;
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
@@ -61,11 +61,7 @@ pub(crate) fn assert_kernel_matches<const N: usize>(
     operation: impl Operation<N> + Sync,
     inputs: [Tensor<4>; N],
 ) {
-    #[cfg(target_arch = "x86_64")]
-    let narrower = Level::new().as_avx2().map(Level::Avx2);
-    #[cfg(not(target_arch = "x86_64"))]
-    let narrower = None;
-    for level in [Level::new(), Level::baseline()].into_iter().chain(narrower) {
+    for level in [Level::new(), Level::baseline()].into_iter().chain(avx2()) {
         let kernel = |inputs| apply_at(level, operation, inputs);
         assert_same_results(&inputs, kernel, |inputs| operation.portable(inputs), &(operation, level));
     }

@@ -4,7 +4,7 @@ use super::{Init, Spread};
 use crate::Training;
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
-use fontgen_ops::{conv2d, enlarge};
+use fontgen_ops::{conv2d, mirrored_conv2d};
 
 #[derive(Module, Debug)]
 pub(crate) struct Conv {
@@ -97,22 +97,27 @@ impl Conv {
 
     /// Pads with zeros.
     pub(crate) fn forward(&self, input: Tensor<4>) -> Tensor<4> {
-        self.convolve(input, self.bias.as_ref(), self.padding)
+        let weight = for_input(self.weight.val(), &input);
+        conv2d(input, weight, self.bias(), self.stride, self.padding)
     }
 
     /// Enlarges by `factor` first, and pads with the mirror image.
     pub(crate) fn mirrored(&self, input: Tensor<4>, factor: usize) -> Tensor<4> {
-        self.convolve(enlarge(input, factor, self.padding), self.bias.as_ref(), 0)
+        mirrored_conv2d(input, factor, self.weight.val(), self.bias())
     }
 
     /// How [`forward`](Self::forward) changes as its input moves along `tangent`.
     pub(crate) fn tangent(&self, tangent: Tensor<4>) -> Tensor<4> {
-        self.convolve(tangent, None, self.padding)
+        self.clone().without_bias().forward(tangent)
     }
 
-    fn convolve(&self, input: Tensor<4>, bias: Option<&Param<Tensor<1>>>, padding: usize) -> Tensor<4> {
-        let weight = self.weight.val();
-        let bias = bias.map_or_else(|| Tensor::zeros([weight.dims()[3]], &input.device()), Param::val);
-        conv2d(input, weight, bias, self.stride, padding)
+    fn bias(&self) -> Tensor<1> {
+        let zeros = || Tensor::zeros([self.weight.val().dims()[3]], &self.weight.val().device());
+        self.bias.as_ref().map_or_else(zeros, Param::val)
     }
+}
+
+/// One grey channel stands for any number of equal ones, whose weights then add up.
+pub(super) fn for_input(weight: Tensor<4>, input: &Tensor<4>) -> Tensor<4> {
+    if input.dims()[3] == 1 && weight.dims()[2] > 1 { weight.sum_dim(2) } else { weight }
 }

@@ -1,5 +1,6 @@
 //! A deformable convolution, with the plain one that places its taps.
 
+use super::conv::for_input;
 use super::{Conv, Init, Spread};
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
@@ -44,7 +45,7 @@ pub(crate) struct DeformableConv {
 impl DeformableConv {
     /// The output, and the field of offsets and mask logits that `guide` gave.
     pub(crate) fn forward(&self, guide: Tensor<4>, input: Tensor<4>) -> (Tensor<4>, Tensor<4>) {
-        let (field, weight) = (self.field.forward(guide), self.weight.val());
+        let (field, weight) = (self.field.forward(guide), for_input(self.weight.val(), &input));
         let padding = (weight.dims()[0] - 1) / 2;
         (deformable_conv2d(input, field.clone(), weight, self.bias.val(), self.stride, padding), field)
     }

@@ -1,9 +1,9 @@
 //! The distance between fonts, as a content encoder sees them.
 
 use super::Basis;
-use crate::dg_font::{ContentEncoder, DgFontConfig};
+use crate::dg_font::ContentEncoder;
 use crate::images::floats;
-use burn::module::Module;
+
 use fontgen_data::Glyph;
 use std::collections::BTreeMap;
 
@@ -15,12 +15,11 @@ const BATCH: usize = 8;
 pub struct Signature(BTreeMap<char, Vec<f32>>);
 
 impl Signature {
-    /// Encodes `glyphs` with `gauge`, an encoder of the size that `config` gives.
-    pub fn new(gauge: &ContentEncoder, config: &DgFontConfig, glyphs: &[(char, &Glyph)]) -> Self {
-        let (mut features, device) = (BTreeMap::new(), &gauge.devices()[0]);
+    /// Encodes `glyphs` with `gauge`.
+    pub fn new(gauge: &ContentEncoder, glyphs: &[(char, &Glyph)]) -> Self {
+        let mut features = BTreeMap::new();
         for batch in glyphs.chunks(BATCH) {
-            let deep =
-                floats(gauge.forward(config.pictures(batch.iter().map(|(_, glyph)| *glyph), device)).deep);
+            let deep = floats(gauge.of_glyphs(batch.iter().map(|(_, glyph)| *glyph)).deep);
             let each = deep.chunks(deep.len() / batch.len()).map(<[f32]>::to_vec);
             features.extend(batch.iter().map(|(character, _)| *character).zip(each));
         }
@@ -42,21 +41,17 @@ impl Basis {
     /// How far each basis font is from the font of `glyphs`.
     ///
     /// Distances depend on the character, so only those that the most basis fonts have are compared.
-    pub fn distances(
-        &self,
-        gauge: &ContentEncoder,
-        config: &DgFontConfig,
-        glyphs: &[(char, &Glyph)],
-    ) -> Vec<f32> {
-        let fonts = self.glyphs(&Vec::from_iter(glyphs.iter().map(|(character, _)| *character)), config.size);
+    pub fn distances(&self, gauge: &ContentEncoder, glyphs: &[(char, &Glyph)]) -> Vec<f32> {
+        let size = glyphs.first().map_or(1, |(_, glyph)| glyph.side());
+        let fonts = self.glyphs(&Vec::from_iter(glyphs.iter().map(|(character, _)| *character)), size);
         let holders = |at: usize| fonts.iter().filter(|font| font[at].is_some()).count();
         let most = (0..glyphs.len()).map(holders).max();
         let compared = Vec::from_iter((0..glyphs.len()).filter(|&at| Some(holders(at)) == most));
 
-        let own = Signature::new(gauge, config, &Vec::from_iter(compared.iter().map(|&at| glyphs[at])));
+        let own = Signature::new(gauge, &Vec::from_iter(compared.iter().map(|&at| glyphs[at])));
         let distance = |font: &Vec<Option<Glyph>>| {
             let found = compared.iter().filter_map(|&at| Some((glyphs[at].0, font[at].as_ref()?)));
-            own.distance(&Signature::new(gauge, config, &Vec::from_iter(found)))
+            own.distance(&Signature::new(gauge, &Vec::from_iter(found)))
         };
         fonts.iter().map(distance).collect()
     }

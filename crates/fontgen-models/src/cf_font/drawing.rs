@@ -33,7 +33,7 @@ impl CfStyle {
         Self {
             model: model.clone(),
             vector: DgStyle::new(&model.network, references).vector,
-            distances: model.basis.distances(&model.gauge, model.network.config(), &glyphs),
+            distances: model.basis.distances(&model.gauge, &glyphs),
         }
     }
 
@@ -41,7 +41,7 @@ impl CfStyle {
         let CfFont { network, basis, fusion, .. } = &self.model;
         let wanted =
             sources.map(|(character, fallback)| Wanted { character, distances: &self.distances, fallback });
-        fusion.fuse(basis, &network.generator.encoder, network.config(), &Vec::from_iter(wanted))
+        fusion.fuse(basis, &network.generator.encoder, &Vec::from_iter(wanted))
     }
 }
 

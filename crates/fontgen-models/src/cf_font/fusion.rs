@@ -3,7 +3,7 @@
 use super::{Basis, Projection};
 use crate::ModelError;
 use crate::blocks::Mixing;
-use crate::dg_font::{Content, ContentEncoder, DgFontConfig};
+use crate::dg_font::{Content, ContentEncoder};
 use burn::module::Module;
 
 use fontgen_data::Glyph;
@@ -78,15 +78,10 @@ impl Fusion {
     }
 
     /// The content and both skips of each wanted character, fused over the basis fonts that have it.
-    /// A glyph that several need is encoded once.
-    pub fn fuse(
-        &self,
-        basis: &Basis,
-        encoder: &ContentEncoder,
-        config: &DgFontConfig,
-        wanted: &[Wanted],
-    ) -> Content {
-        let fonts = basis.glyphs(&Vec::from_iter(wanted.iter().map(|wanted| wanted.character)), config.size);
+    /// A glyph that several need is encoded once. There must be a character.
+    pub fn fuse(&self, basis: &Basis, encoder: &ContentEncoder, wanted: &[Wanted]) -> Content {
+        let fonts = basis
+            .glyphs(&Vec::from_iter(wanted.iter().map(|wanted| wanted.character)), wanted[0].fallback.side());
         let (mut glyphs, mut shares) = (Vec::<&Glyph>::new(), vec![Vec::new(); wanted.len()]);
         for (item, Wanted { distances, fallback, .. }) in wanted.iter().enumerate() {
             let holders =
@@ -100,8 +95,7 @@ impl Fusion {
             }
         }
 
-        let device = &encoder.devices()[0];
-        let mixing = Mixing::new(&shares, glyphs.len(), device);
-        encoder.forward(config.pictures(glyphs, device)).map(|map| mixing.apply(map))
+        let mixing = Mixing::new(&shares, glyphs.len(), &encoder.devices()[0]);
+        encoder.of_glyphs(glyphs).map(|map| mixing.apply(map))
     }
 }

@@ -2,8 +2,10 @@
 
 use super::DgFontConfig;
 use crate::blocks::{Activation, Conv, DeformableConv, DeformableConvConfig, Init, instance_norm};
+use crate::images::to_pictures;
 use burn::module::Module;
 use burn::tensor::Tensor;
+use fontgen_data::Glyph;
 
 /// What the content encoder sees in glyphs. Each map is `[batch, side, side, channels]`.
 #[derive(Clone, Debug)]
@@ -44,7 +46,12 @@ impl ContentEncoder {
         }
     }
 
-    /// `pictures`: `[batch, size, size, colours]`
+    /// The content of glyphs. Their colours are all one grey, which is encoded once.
+    pub fn of_glyphs<'a>(&self, glyphs: impl IntoIterator<Item = &'a Glyph>) -> Content {
+        self.forward(to_pictures(glyphs, &self.devices()[0]))
+    }
+
+    /// `pictures`: `[batch, size, size, colours or 1]`
     pub fn forward(&self, pictures: Tensor<4>) -> Content {
         let layer = |index: usize, x: &Tensor<4>| {
             instance_norm(self.layers[index].forward(x.clone(), x.clone()).0, Activation::Relu)

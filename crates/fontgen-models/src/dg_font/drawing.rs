@@ -1,6 +1,6 @@
 //! One user's style: the mean vector of the references.
 
-use super::DgFont;
+use super::{DgFont, Generator};
 use crate::images::from_pictures;
 use crate::style::Drawer;
 use crate::{Pair, Sample};
@@ -27,10 +27,8 @@ impl DgStyle {
 
 impl Drawer for DgStyle {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {
-        let DgFont { generator, config, .. } = &self.network;
-        let pictures = config.pictures(sources.iter().map(|source| &source.glyph), &self.vector.device());
-        from_pictures(
-            generator.mixer.forward(generator.encoder.forward(pictures), self.vector.clone()).pictures,
-        )
+        let Generator { encoder, mixer } = &self.network.generator;
+        let content = encoder.of_glyphs(sources.iter().map(|source| &source.glyph));
+        from_pictures(mixer.forward(content, self.vector.clone()).pictures)
     }
 }

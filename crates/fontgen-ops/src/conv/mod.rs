@@ -4,10 +4,13 @@ mod deformable;
 mod direct;
 mod gemm;
 mod input_gradient;
+mod mirrored;
+mod narrow;
 mod window;
 mod winograd;
 
 pub use deformable::deformable_conv2d;
+pub use mirrored::mirrored_conv2d;
 
 use crate::buffer::{Buffer, View};
 use crate::operation::{Operation, apply};
@@ -99,6 +102,8 @@ impl Operation<3> for Conv {
 fn correlate(level: Level, input: View, weight: &[f32], bias: &[f32], window: Window) -> Buffer {
     let method = if winograd::suits(window, input.dims[3], bias.len()) {
         winograd::correlate
+    } else if narrow::suits(window, input.dims[3], bias.len()) {
+        narrow::correlate
     } else {
         direct::correlate
     };
@@ -110,6 +115,8 @@ fn parameter_gradients(level: Level, input: View, grad: View, window: Window) ->
     let (inputs, outputs) = (input.dims[3], grad.dims[3]);
     let method = if winograd::suits(window, inputs, outputs) {
         winograd::parameter_gradients
+    } else if narrow::suits(window, inputs, outputs) {
+        narrow::parameter_gradients
     } else {
         direct::parameter_gradients
     };
@@ -144,6 +151,18 @@ mod tests {
             let input = [cases.size(1..=5), cases.size(8..=29), cases.size(8..=29), kernel[2]];
             let inputs = [input, kernel, [1, 1, 1, kernel[3]]].map(|dims| cases.tensor(dims, 1.0));
             assert_kernel_matches(Conv { stride: 1, padding: cases.size(0..=3) }, inputs);
+        }
+    }
+
+    #[test]
+    fn few_inputs_or_outputs_match_the_definition() {
+        let mut cases = Cases::new(18);
+        for [inputs, outputs] in [[8, 1], [1, 9], [33, 4], [3, 24]].repeat(4) {
+            let kernel = [cases.size(1..=7), cases.size(2..=7), inputs, outputs];
+            let input =
+                [cases.size(1..=3), kernel[0] + cases.size(0..=9), kernel[1] + cases.size(0..=9), inputs];
+            let inputs = [input, kernel, [1, 1, 1, outputs]].map(|dims| cases.tensor(dims, 1.0));
+            assert_kernel_matches(Conv { stride: cases.size(1..=2), padding: cases.size(0..=3) }, inputs);
         }
     }
 

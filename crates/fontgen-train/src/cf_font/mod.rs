@@ -41,7 +41,7 @@ pub(crate) struct CfTrainer {
 
 impl CfTrainer {
     fn start_second_stage(&mut self, gauge: ContentEncoder, corpus: &Corpus) -> Result<(), TrainError> {
-        let selection = self.recipe.basis.select(&gauge, self.contest.config(), corpus)?;
+        let selection = self.recipe.basis.select(&gauge, corpus)?;
         self.second_stage = Some((gauge, selection));
         Ok(())
     }
@@ -115,7 +115,7 @@ impl Trainer for CfTrainer {
         if step >= self.fused_from && self.second_stage.is_none() {
             self.start_second_stage(self.gauge(), corpus)?;
         }
-        let (fusion, config) = (self.recipe.fusion, *self.contest.config());
+        let fusion = self.recipe.fusion;
         let projection =
             |made, real| self.projections.forward(fusion.projection, made, real) * fusion.projection_weight;
         let variation = Variation { content: None, projection: Some(&projection) };
@@ -136,7 +136,7 @@ impl Trainer for CfTrainer {
             glyphs: pairs.iter().map(|pair| pair.target.clone()).collect(),
             fonts: drawn.iter().map(|(hand, _)| hand.class).collect(),
         };
-        let content = |encoder: &ContentEncoder| fusion.fuse(basis, encoder, &config, &wanted);
+        let content = |encoder: &ContentEncoder| fusion.fuse(basis, encoder, &wanted);
         Ok(self.contest.round(step, &batch, Variation { content: Some(&content), ..variation }, random))
     }
 

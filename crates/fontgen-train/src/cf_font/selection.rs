@@ -6,7 +6,7 @@ use crate::corpus::Corpus;
 use fontgen_data::{Glyph, Script, StoredFont, spread};
 use fontgen_models::ModelError;
 use fontgen_models::cf_font::{Basis, Signature};
-use fontgen_models::dg_font::{ContentEncoder, DgFontConfig};
+use fontgen_models::dg_font::ContentEncoder;
 use rand::{SeedableRng, rngs::ChaCha8Rng};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -48,16 +48,11 @@ impl Selecting {
         self.fonts.iter().map(position).collect()
     }
 
-    pub(super) fn select(
-        &self,
-        gauge: &ContentEncoder,
-        config: &DgFontConfig,
-        corpus: &Corpus,
-    ) -> Result<Selection, TrainError> {
+    pub(super) fn select(&self, gauge: &ContentEncoder, corpus: &Corpus) -> Result<Selection, TrainError> {
         let (fonts, references) = (Vec::from_iter(corpus.training_fonts()), self.references(corpus));
         let signature = |&font: &usize| {
             let glyphs = glyphs_of(corpus, font, &references)?;
-            Ok(Signature::new(gauge, config, &Vec::from_iter(glyphs.iter().map(|(c, glyph)| (*c, glyph)))))
+            Ok(Signature::new(gauge, &Vec::from_iter(glyphs.iter().map(|(c, glyph)| (*c, glyph)))))
         };
         let signatures: Vec<Signature> = fonts.iter().map(signature).collect::<Result<_, TrainError>>()?;
         let row = |own: &Signature| Vec::from_iter(signatures.iter().map(|other| own.distance(other)));
@@ -72,7 +67,7 @@ impl Selecting {
             let font = &corpus.pack.fonts()[fonts[at]];
             Ok(StoredFont::new(
                 font.name.clone(),
-                config.size,
+                corpus.pack.size(),
                 &glyphs_of(corpus, fonts[at], &font.characters)?,
             ))
         };

@@ -6,9 +6,7 @@ use crate::schedule::Pace;
 use crate::trainer::{Losses, Terms};
 use burn::tensor::{Int, Tensor};
 use fontgen_data::Glyph;
-use fontgen_models::dg_font::{
-    Content, ContentEncoder, DgFont, DgFontConfig, Discriminator, Generator, StyleEncoder,
-};
+use fontgen_models::dg_font::{Content, ContentEncoder, DgFont, Discriminator, Generator, StyleEncoder};
 use fontgen_models::losses::{hinge, mean_difference};
 use fontgen_models::{Device, ModelError, Training, Weights};
 use rand::Rng;
@@ -61,10 +59,6 @@ impl Contest {
         })
     }
 
-    pub(crate) fn config(&self) -> &DgFontConfig {
-        self.network.config()
-    }
-
     /// The releases draw twice, before and after the discriminator's step. Nothing that draws changes
     /// in between, so once is the same.
     pub(crate) fn round(
@@ -75,14 +69,15 @@ impl Contest {
         random: &mut ChaCha8Rng,
     ) -> Losses {
         let (pace, training) = (self.recipe.schedule.at(step, self.steps), Training::new(random.next_u64()));
-        let real = self.config().pictures(&batch.glyphs, &self.device);
+        let real = self.network.config().pictures(&batch.glyphs, &self.device);
         let mut references = Vec::from_iter(0..batch.fonts.len());
         references.shuffle(random);
         let reference_fonts = Vec::from_iter(references.iter().map(|&item| batch.fonts[item]));
 
         let (generator, style_encoder) = (self.generator.trainable(), self.style_encoder.trainable());
         let Generator { encoder, mixer } = &generator;
-        let content = variation.content.map_or_else(|| encoder.forward(real.clone()), |fuse| fuse(encoder));
+        let content =
+            variation.content.map_or_else(|| encoder.of_glyphs(&batch.glyphs), |fuse| fuse(encoder));
         let styles = style_encoder.forward(real.clone(), Some(&training));
         let reference_styles =
             styles.clone().select(0, Tensor::<1, Int>::from_data(&references[..], &self.device));

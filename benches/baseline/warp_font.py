@@ -1,16 +1,8 @@
-#!/usr/bin/env python3
-"""Warp-Font in ordinary eager PyTorch, timed against fontgen in the same run.
-
-Both sides start from the same weights and get the same batch, and the script first checks that
-their loss terms agree. Needs torch, safetensors and a Rust toolchain.
-"""
+"""Warp-Font, with the bundled weights."""
 
 import json
-import statistics
 import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -19,9 +11,10 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-ROOT = Path(__file__).resolve().parent.parent
+from .common import BATCH, REFERENCES, ROOT, Average, drawing_seconds, median_seconds
+
 SIZE, STYLE, STYLES = 128, 64, 8
-ROUNDS, WARM_UP, STEPS = 3, 3, 15
+TRAINING_BATCH = {"references": 32, "reference_sources": 32, "targets": 16, "sources": 16}
 
 
 def conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Conv2d:
@@ -188,8 +181,9 @@ def centre_lines(images: Tensor) -> Tensor:
 
 
 class WarpFont(nn.Module):
-    def __init__(self, weights: dict[str, Tensor]) -> None:
+    def __init__(self) -> None:
         super().__init__()
+        weights = load_file(ROOT / "crates" / "fontgen-assets" / "warp-font.safetensors")
         self.encoder, self.renderer = Encoder(), Renderer()
         self.teacher, self.prior = FieldNet(2, styled=False), FieldNet(1, styled=True)
         for name in ("renderer.up.weight", "renderer.up.bias"):
@@ -223,84 +217,64 @@ class WarpFont(nn.Module):
         }
 
 
-def median_seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(WARM_UP + STEPS):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[WARM_UP:])
+def glyphs(count: int) -> Tensor:
+    """Smooth blobs with as much ink as glyphs have."""
+    return (functional.interpolate(torch.rand(count, 1, 24, 24), SIZE, mode="bicubic") * 8 - 5).clamp(0, 1)
 
 
-def run_pytorch(folder: Path, layout: torch.memory_format) -> dict[str, float]:
-    """The same figures that benches/warp_font.rs prints."""
-    model = WarpFont(load_file(folder / "model.safetensors"))
-    for parameter in model.parameters():
-        if parameter.dim() == 4:
-            parameter.data = parameter.data.contiguous(memory_format=layout)
-    batch = {
-        name: torch.frombuffer(bytearray((folder / name).read_bytes()), dtype=torch.uint8).view(-1, 1, SIZE, SIZE) / 255
-        for name in ("references", "reference_sources", "targets", "sources")
-    }
+def check() -> None:
+    """Against what benches/warp_font.rs finds for one batch."""
+    with tempfile.TemporaryDirectory() as scratch:
+        command = ["cargo", "bench", "--quiet", "--bench", "warp_font", "--", scratch]
+        expected = json.loads(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)
+        files = {name: bytearray((Path(scratch) / name).read_bytes()) for name in TRAINING_BATCH}
+    batch = {name: torch.frombuffer(ink, dtype=torch.uint8).view(-1, 1, SIZE, SIZE) / 255 for name, ink in files.items()}
+    model = WarpFont()
     terms = model.losses(batch)
     torch.stack(list(terms.values())).sum().backward()
-    figures = {name: term.item() for name, term in terms.items()}
-    figures["gradient_norm"] = nn.utils.clip_grad_norm_(model.parameters(), 1.0).item()
+    for name, found in (terms | {"gradient_norm": nn.utils.clip_grad_norm_(model.parameters(), 1.0)}).items():
+        if not abs(found.item() - expected[name]) <= 1e-3 * abs(expected[name]):
+            raise ValueError(f"the baseline's {name} is {found.item()}, and fontgen's {expected[name]}")
+
+
+def generation(characters: int, batches: int) -> float:
+    model, sources, references, style = WarpFont(), glyphs(BATCH), glyphs(REFERENCES), torch.ones(BATCH, STYLE)
+
+    def draw() -> Tensor:
+        return model.renderer(warp_bolder(sources, model.prior([sources], style), 0.0), style).sigmoid()
 
     with torch.inference_mode():
-        batches = torch.cat([batch["sources"], batch["reference_sources"]]).split(16)
-        style = model.encoder(batch["references"], batch["reference_sources"])[:1].expand(16, -1)
+        reading = median_seconds(lambda: model.encoder(references, references), 3)
+    return reading + drawing_seconds(draw, characters, batches)
 
-        def draw(sources: Tensor) -> Tensor:
-            return model.renderer(warp_bolder(sources, model.prior([sources], style), 0.0), style).sigmoid()
 
-        figures["draw"] = median_seconds(lambda: [draw(sources) for sources in batches])
+def orthogonalised(matrix: Tensor) -> Tensor:
+    """Muon's Newton-Schulz iteration."""
+    if len(matrix) > matrix.shape[1]:
+        return orthogonalised(matrix.T).T
+    matrix = matrix / (matrix.norm() + 1e-12)
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        matrix = 3.4445 * matrix + (-4.775 * gram + 2.0315 * gram @ gram) @ matrix
+    return matrix
 
-    optimiser = torch.optim.AdamW(model.parameters(), 1e-5, (0.9, 0.99), weight_decay=0.05)
 
-    def step() -> None:
-        optimiser.zero_grad()
+def step(count: int) -> float:
+    """With the `paper` preset's optimiser: Muon for wide matrices, and AdamW for the rest."""
+    model, batch = WarpFont(), {name: glyphs(size) for name, size in TRAINING_BATCH.items()}
+    wide = {weight: torch.zeros_like(weight) for weight in model.parameters() if min(len(weight), weight[0].numel()) >= 16}
+    adam = torch.optim.AdamW([rest for rest in model.parameters() if rest not in wide], 1e-5, (0.9, 0.99), weight_decay=0.05)
+    average = Average(model.parameters())
+
+    def once() -> None:
+        model.zero_grad()
         torch.stack(list(model.losses(batch).values())).sum().backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        optimiser.step()
+        adam.step()
+        with torch.no_grad():
+            for weight, mean in wide.items():
+                ahead = mean.lerp_(weight.grad, 0.1).lerp(weight.grad, 0.1).flatten(1)
+                weight.mul_(1 - 5e-7).sub_(orthogonalised(ahead).view_as(weight), alpha=2e-6 * max(ahead.shape) ** 0.5)
+        average.update()
 
-    return figures | {"step": median_seconds(step)}
-
-
-def run_fontgen(folder: Path) -> dict[str, float]:
-    command = ["cargo", "bench", "--quiet", "--bench", "warp_font", "--", str(folder)]
-    return json.loads(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)
-
-
-def main() -> int:
-    runs: dict[str, list[dict[str, float]]] = {"fontgen": [], "default": [], "channels-last": []}
-    with tempfile.TemporaryDirectory() as scratch:
-        for _ in range(ROUNDS):
-            runs["fontgen"].append(run_fontgen(Path(scratch)))
-            runs["default"].append(run_pytorch(Path(scratch), torch.contiguous_format))
-            runs["channels-last"].append(run_pytorch(Path(scratch), torch.channels_last))
-
-    for name, theirs in runs["default"][0].items():
-        ours = runs["fontgen"][0][name]
-        if name not in ("draw", "step") and abs(ours - theirs) > 1e-3 * abs(theirs):
-            print(f"the networks differ: {name} is {ours} in fontgen and {theirs} in PyTorch", file=sys.stderr)
-            return 1
-
-    def milliseconds(side: str, name: str) -> float:
-        return 1000 * statistics.median(run[name] for run in runs[side])
-
-    print(f"PyTorch {torch.__version__}, {torch.get_num_threads()} threads; losses and gradient norm agree to 0.1%")
-    for label, name, baseline in [
-        ("drawing 48 glyphs", "draw", "draw"),
-        ("training step, AdamW", "step", "step"),
-        ("training step, Muon against AdamW", "muon_step", "step"),
-    ]:
-        ours = milliseconds("fontgen", name)
-        times = {layout: milliseconds(layout, baseline) for layout in ("default", "channels-last")}
-        against = "; ".join(f"{layout} {time:.1f} ms, {time / ours:.2f}x" for layout, time in times.items())
-        print(f"{label}: fontgen {ours:.1f} ms; PyTorch {against}")
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    return median_seconds(once, count)
