@@ -23,7 +23,9 @@ FONTGEN = ROOT / "target" / "release" / "fontgen"
 
 
 def output_of(*command: object) -> list[str]:
-    return subprocess.run(list(map(str, command)), cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    return subprocess.run(
+        list(map(str, command)), cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True
+    ).stdout.splitlines()
 
 
 def report(label: str, ours: float, theirs: float) -> None:

@@ -12,15 +12,16 @@ if [ ! -f "$prefix/lib/libtorch_cpu.so" ]; then
         'libtorch=2.9.*=cpu*' mesa-lavapipe libvulkan-loader
 fi
 export LIBTORCH="$prefix" LIBTORCH_BYPASS_VERSION_CHECK=1 CXXFLAGS=-O0
-export VK_DRIVER_FILES="$(echo "$prefix"/share/vulkan/icd.d/lvp_icd.*.json)" CUBECL_AUTOTUNE_LEVEL=minimal
+export VK_DRIVER_FILES="$(echo "$prefix"/share/vulkan/icd.d/lvp_icd.*.json)" RUST_LIB_BACKTRACE=0
 # Only the tests see these libraries: the compiler must keep its own.
 host=$(rustc --print host-tuple | tr 'a-z-' 'A-Z_')
 export "CARGO_TARGET_${host}_RUNNER=env LD_LIBRARY_PATH=$prefix/lib"
 
-options=(--locked --profile backends --package fontgen-cli --package fontgen-models --features fontgen-cli/tch,fontgen-cli/wgpu)
+options=(--locked --profile backends --package fontgen-cli --package fontgen-models --package fontgen-ops
+    --features fontgen-cli/tch,fontgen-ops/wgpu-untuned)
 for check in ${@:-lint tch wgpu}; do
     case "$check" in
-    lint) cargo clippy "${options[@]}" --package fontgen-ops --all-targets -- -D warnings ;;
+    lint) cargo clippy "${options[@]}" --features fontgen-cli/wgpu --all-targets -- -D warnings ;;
     tch)
         cargo test "${options[@]}" --test backends tch::
         FONTGEN_TEST_DEVICE=tch cargo test "${options[@]}" --test parity

@@ -32,7 +32,9 @@ def state_dict(method: str, network: str, widths: dict[int, int], prefix: str = 
             if row["net"] != network:
                 continue
             shape = torch.Size(widths.get(int(size), int(size)) for size in row["shape"].split("x"))
-            values = [float(row["offset"]) + float(row["scale"]) * noise(int(row["id"]), i) for i in range(shape.numel())]
+            values = [
+                float(row["offset"]) + float(row["scale"]) * noise(int(row["id"]), i) for i in range(shape.numel())
+            ]
             tensors[prefix + row["name"]] = torch.tensor(values, dtype=torch.float32).reshape(shape)
             if row["name"].endswith("running_var") and ".norm." not in row["name"]:
                 tensors[prefix + row["name"].replace("running_var", "num_batches_tracked")] = torch.tensor(7)

@@ -18,7 +18,9 @@ def histograms(x: Tensor) -> Tensor:
     ink, sums = (1 - x.mean(1, keepdim=True)) / 2, []
     for angle in (math.radians(15 * turn) for turn in range(6)):
         cos, sin = math.cos(angle), math.sin(angle)
-        grid = functional.affine_grid(torch.tensor([[cos, -sin, 0], [sin, cos, 0]]).expand(len(x), 2, 3), ink.shape, True)
+        grid = functional.affine_grid(
+            torch.tensor([[cos, -sin, 0], [sin, cos, 0]]).expand(len(x), 2, 3), ink.shape, True
+        )
         turned = functional.grid_sample(ink, grid, align_corners=True)
         sums += [turned.sum(2), turned.sum(3)]
     both = torch.cat(sums, 1)

@@ -20,5 +20,7 @@ def draw(font_path: Path, characters: str, folder: Path) -> None:
 def build(fonts: list[Path], characters: str, folder: Path) -> None:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with ProcessPoolExecutor(cores) as pool:
-        for job in [pool.submit(draw, font, characters[core::cores], folder) for font in fonts for core in range(cores)]:
+        for job in [
+            pool.submit(draw, font, characters[core::cores], folder) for font in fonts for core in range(cores)
+        ]:
             job.result()

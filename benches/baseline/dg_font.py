@@ -45,7 +45,9 @@ class Generator(Network):
     def decode(self, content: Content, style: Tensor) -> tuple[Tensor, Tensor]:
         """The pictures, and the mean size of the offsets."""
         hidden = self.linear("mlp.model.1.fc", self.linear("mlp.model.0.fc", style).relu()).relu()
-        values = iter(self.linear("mlp.model.2.fc", hidden).expand(len(content[0]), -1).split([256] * 8 + [128, 128, 64, 64], 1))
+        values = iter(
+            self.linear("mlp.model.2.fc", hidden).expand(len(content[0]), -1).split([256] * 8 + [128, 128, 64, 64], 1)
+        )
 
         def adain(x: Tensor) -> Tensor:
             shift, gain = next(values).flatten(), next(values).flatten()
@@ -117,7 +119,9 @@ def generation(characters: int, batches: int) -> float:
 def step(count: int, image_loss: Callable[[Tensor, Tensor], Tensor] = functional.l1_loss) -> float:
     generator, encoder, discriminator = Generator(), StyleEncoder(), Discriminator()
     encoder.training = True
-    drawing, judging = (torch.optim.RMSprop(net.parameters(), 1e-4, weight_decay=1e-4) for net in (generator, discriminator))
+    drawing, judging = (
+        torch.optim.RMSprop(net.parameters(), 1e-4, weight_decay=1e-4) for net in (generator, discriminator)
+    )
     reading = torch.optim.Adam(encoder.parameters(), 1e-4, weight_decay=1e-3)
     average = Average(generator.parameters() + encoder.parameters())
     x, fonts = pictures("references", TRAINING_BATCH), torch.arange(TRAINING_BATCH) % FONTS

@@ -30,12 +30,16 @@ class Generator(Network):
     def context(self, name: str, x: Tensor) -> Tensor:
         summary = (x.flatten(2) @ self.conv(f"{name}.k_proj", x).flatten(1).softmax(1)[..., None])[..., 0]
         norm = f"{name}.transform.1"
-        hidden = functional.layer_norm(self.linear(f"{name}.transform.0", summary), [16], self.weight(norm), self.bias(norm))
+        hidden = functional.layer_norm(
+            self.linear(f"{name}.transform.0", summary), [16], self.weight(norm), self.bias(norm)
+        )
         return x + self.linear(f"{name}.transform.3", hidden.relu())[..., None, None]
 
     def cbam(self, name: str, x: Tensor) -> Tensor:
         mlp, spatial = f"{name}.ChannelGate.mlp", f"{name}.SpatialGate.spatial"
-        mean, most = (self.linear(f"{mlp}.3", self.linear(f"{mlp}.1", v).relu()) for v in (x.mean((2, 3)), x.amax((2, 3))))
+        mean, most = (
+            self.linear(f"{mlp}.3", self.linear(f"{mlp}.1", v).relu()) for v in (x.mean((2, 3)), x.amax((2, 3)))
+        )
         x = x * (mean + most).sigmoid()[..., None, None]
         pooled = torch.stack([x.amax(1), x.mean(1)], 1)
         return x * self.batch_norm(f"{spatial}.bn", self.conv(f"{spatial}.conv", pooled)).sigmoid()
@@ -117,7 +121,10 @@ class Discriminator(Network):
 
 def check() -> None:
     vectors, generator = Vectors("lf-font"), Generator()
-    references, ids = vectors.pictures("references")[vectors.tensors["in.row_reference"]], vectors.tensors["in.row_component"]
+    references, ids = (
+        vectors.pictures("references")[vectors.tensors["in.row_reference"]],
+        vectors.tensors["in.row_component"],
+    )
     last = generator.encode(references, ids)[1]
     style = generator.style_factors(references, ids[:, None].tolist())
     output = generator.draw(style, vectors.pictures("source"), [vectors.tensors["in.source_components"].tolist()])
@@ -164,21 +171,33 @@ def step(count: int) -> float:
         torch.optim.Adam(net.parameters(), rate, (0.0, 0.9))
         for net, rate in ((generator, 2e-4), (classifier, 2e-4), (discriminator, 8e-4))
     )
-    average, vectors, table, chance = Average(generator.parameters()), Vectors("lf-font"), gb2312_components(), random.Random(0)
+    average, vectors, table, chance = (
+        Average(generator.parameters()),
+        Vectors("lf-font"),
+        gb2312_components(),
+        random.Random(0),
+    )
 
     def once() -> None:
         items = [first_phase_item(table, chance) for _ in range(ITEMS)]
-        references, targets = ([(font, parts) for font, item in enumerate(items) for parts in item[side]] for side in (0, 1))
+        references, targets = (
+            [(font, parts) for font, item in enumerate(items) for parts in item[side]] for side in (0, 1)
+        )
         rows = [(font, part) for font, parts in references for part in parts]
         ids, fonts = torch.tensor([part for _, part in rows]), torch.tensor([font for font, _ in targets])
         real, labels = vectors.pictures("target", len(targets)), (fonts, torch.arange(len(targets)) % CLASSES)
         mixing = torch.tensor(
-            [[(row[0] == font) * parts.count(row[1]) / rows.count(row) / len(parts) for row in rows] for font, parts in targets]
+            [
+                [(row[0] == font) * parts.count(row[1]) / rows.count(row) / len(parts) for row in rows]
+                for font, parts in targets
+            ]
         )
 
         generator.training = True
         features = generator.encode(vectors.pictures("references", len(rows)), ids)
-        made = generator.decode([torch.tensordot(mixing, level, 1) for level in features], vectors.pictures("source", len(real)))
+        made = generator.decode(
+            [torch.tensordot(mixing, level, 1) for level in features], vectors.pictures("source", len(real))
+        )
         (on_real, real_features), (on_fake, _) = discriminator(real, *labels), discriminator(made.detach(), *labels)
         descend(hinge(on_real[0], on_fake[0]) + hinge(on_real[1], on_fake[1]), judging)
 

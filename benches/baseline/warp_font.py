@@ -228,7 +228,9 @@ def check() -> None:
         command = ["cargo", "bench", "--quiet", "--bench", "warp_font", "--", scratch]
         expected = json.loads(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)
         files = {name: bytearray((Path(scratch) / name).read_bytes()) for name in TRAINING_BATCH}
-    batch = {name: torch.frombuffer(ink, dtype=torch.uint8).view(-1, 1, SIZE, SIZE) / 255 for name, ink in files.items()}
+    batch = {
+        name: torch.frombuffer(ink, dtype=torch.uint8).view(-1, 1, SIZE, SIZE) / 255 for name, ink in files.items()
+    }
     model = WarpFont()
     terms = model.losses(batch)
     torch.stack(list(terms.values())).sum().backward()
@@ -262,8 +264,12 @@ def orthogonalised(matrix: Tensor) -> Tensor:
 def step(count: int) -> float:
     """With the `paper` preset's optimiser: Muon for wide matrices, and AdamW for the rest."""
     model, batch = WarpFont(), {name: glyphs(size) for name, size in TRAINING_BATCH.items()}
-    wide = {weight: torch.zeros_like(weight) for weight in model.parameters() if min(len(weight), weight[0].numel()) >= 16}
-    adam = torch.optim.AdamW([rest for rest in model.parameters() if rest not in wide], 1e-5, (0.9, 0.99), weight_decay=0.05)
+    wide = {
+        weight: torch.zeros_like(weight) for weight in model.parameters() if min(len(weight), weight[0].numel()) >= 16
+    }
+    adam = torch.optim.AdamW(
+        [rest for rest in model.parameters() if rest not in wide], 1e-5, (0.9, 0.99), weight_decay=0.05
+    )
     average = Average(model.parameters())
 
     def once() -> None:

@@ -17,6 +17,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// By default mimalloc hands blocks of 32 MB back too, and clearing them again takes a third of a large step.
+fn keep_freed_memory() {
+    mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_immediate_size, i32::MAX.into());
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 10_000);
+}
+
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// A few sample glyphs in, a whole installable Chinese, Japanese or Korean font out.
@@ -61,6 +67,7 @@ fn stop_flag() -> Result<&'static AtomicBool> {
 }
 
 fn main() -> ExitCode {
+    keep_freed_memory();
     let Arguments { command, common } = Arguments::parse();
     let console = Console::new(common.quiet);
     let result = match command {

@@ -61,6 +61,9 @@ fn operations_agree(choice: DeviceChoice) {
     });
     check(device, "spatial mean", [map], |[x]| ops::spatial_mean(x).unsqueeze());
     check(device, "enlarge", [map], |[x]| ops::enlarge(x, 2, 2));
+    check(device, "mirrored conv", [map, [5, 5, 4, 2], bias], |[x, w, b]| {
+        ops::mirrored_conv2d(x, 2, w, b.flatten(0, 3))
+    });
     check(device, "pools", [map], |[x]| ops::average_pool(x.clone()) + ops::max_pool(x));
     check(device, "SiLU", [map, [1, 1, 2, 8]], |[x, modulation]| {
         ops::modulated_silu(ops::silu(x), modulation.flatten(0, 2))

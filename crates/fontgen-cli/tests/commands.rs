@@ -201,6 +201,53 @@ fn files_of_every_released_format_still_open_and_work() {
     assert_eq!((status, notes.as_str()), (0, "resuming after step 3\n"));
 }
 
+#[test]
+fn the_papers_files_of_every_released_format_still_open_and_work() {
+    let (workspace, stored) = (Workspace::new(), std::path::Path::new("tests/stored"));
+    let copy = |from: &str, to: &str| workspace.write(to, fs::read(stored.join(from)).unwrap());
+    copy("pack-1.pack", "fonts.pack");
+    copy("components.json", "components.json");
+    for method in ["lf-font", "dg-font", "cf-font"] {
+        fs::create_dir(workspace.0.path().join(method)).unwrap();
+        copy(&format!("{method}-model-1.safetensors"), "model");
+        copy(&format!("{method}-checkpoint-1.safetensors"), &format!("{method}/checkpoint.safetensors"));
+        workspace.succeed("generate hand --model model --text 字 -o made.ttf");
+        workspace.succeed(&format!("train {method} --data fonts.pack -o {method}"));
+        let described = |file: &str| workspace.succeed(&format!("info {file}"));
+        assert_eq!(described(&format!("{method}/model.safetensors")), described("model"));
+        let (status, _, notes) =
+            workspace.run(&format!("train {method} --data fonts.pack -o {method} --steps 4"));
+        assert_eq!((status, notes.as_str()), (0, "resuming after step 3\n"));
+    }
+}
+
+#[test]
+fn bench_times_both_kinds_of_work() {
+    let printed =
+        Workspace::new().succeed("bench cf-font --preset small --characters 3 --rounds 1 --steps 1 --json");
+    let timings =
+        Vec::from_iter(printed.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()));
+    assert_eq!(
+        Vec::from_iter(timings.iter().map(|timing| &timing["work"])),
+        ["generation", "sparse-generation", "step"]
+    );
+    assert!(
+        timings.iter().all(|timing| timing["method"] == "cf-font" && timing["seconds"].as_f64() > Some(0.0))
+    );
+}
+
+#[cfg(not(feature = "tch"))]
+#[test]
+fn a_device_that_is_not_built_in_says_how_to_get_it() {
+    for device in ["tch", "tch-cuda"] {
+        let (status, _, message) = Workspace::new().run(&format!("bench --device {device}"));
+        assert!(
+            status == 1 && message.lines().count() == 1 && message.contains("--features tch"),
+            "{message}"
+        );
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn training_survives_ctrl_c_a_kill_and_a_full_disk() {

@@ -136,3 +136,13 @@ fn pictures_beside_font_files_are_not_fonts() {
     fs::copy("tests/fonts/bars.ttf", root.path().join("fonts/bars.ttf")).unwrap();
     assert_eq!(find_fonts(&[root.path().join("fonts")]).unwrap().len(), 1);
 }
+
+#[test]
+fn folders_of_one_name_stay_different_designs() {
+    let roots = [(); 2].map(|()| folders(|_, character| format!("{character}.png")));
+    let fonts = find_fonts(&roots.each_ref().map(|root| root.path().to_owned())).unwrap();
+    assert_eq!(
+        std::collections::BTreeSet::from_iter(fonts.into_iter().filter_map(|font| font.design)).len(),
+        4
+    );
+}

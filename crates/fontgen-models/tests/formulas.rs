@@ -70,6 +70,21 @@ fn content_and_both_skips_are_fused_over_the_fonts_that_have_the_character() {
 }
 
 #[test]
+fn a_large_basis_is_fused_whole() {
+    let encoder = tiny_dg_font().init(1, &Device::flex()).unwrap().generator.encoder;
+    let glyphs = Vec::from_iter((0..11).map(|at| cross(2 * at + 2, 3)));
+    let basis = Basis::carried(
+        glyphs.iter().map(|glyph| StoredFont::new("".into(), SIZE, &[('甲', glyph.clone())])).collect(),
+    );
+    let fused = Fusion::default().fuse(
+        &basis,
+        &encoder,
+        &[Wanted { character: '甲', distances: &[0.3; 11], fallback: &glyphs[0] }],
+    );
+    assert_close(fused.deep, encoder.of_glyphs(&glyphs).deep.mean_dim(0));
+}
+
+#[test]
 fn projections_are_zero_for_equal_glyphs_grow_with_the_shift_and_bear_blanks() {
     let (device, config) = (Device::flex(), tiny_dg_font());
     let loss = ProjectionLoss::new(SIZE, &device);

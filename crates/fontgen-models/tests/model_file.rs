@@ -1,6 +1,9 @@
 //! Model files are strict, and the same network always gives the same bytes.
 
-use fontgen_data::Glyph;
+use fontgen_data::{Decomposition, Glyph, StoredFont};
+use fontgen_models::cf_font::{Basis, CfFont, Fusion};
+use fontgen_models::dg_font::DgFontConfig;
+use fontgen_models::lf_font::LfFontConfig;
 use fontgen_models::warp_font::WarpFontConfig;
 use fontgen_models::{Device, Model, ModelError, Pair};
 use safetensors::{SafeTensors, tensor::TensorView};
@@ -34,7 +37,11 @@ fn load(bytes: &[u8]) -> Result<Model, ModelError> {
 
 /// Why a model is refused after `edit` has changed its header and tensors.
 fn refusal(edit: impl FnOnce(&mut String, &mut BTreeMap<String, TensorView>)) -> String {
-    let bytes = bytes_of(&tiny(0));
+    refusal_of(&tiny(0), edit)
+}
+
+fn refusal_of(model: &Model, edit: impl FnOnce(&mut String, &mut BTreeMap<String, TensorView>)) -> String {
+    let bytes = bytes_of(model);
     let mut header =
         SafeTensors::read_metadata(&bytes).unwrap().1.metadata().as_ref().unwrap()["fontgen"].clone();
     let mut tensors = BTreeMap::from_iter(SafeTensors::deserialize(&bytes).unwrap().tensors());
@@ -83,6 +90,49 @@ fn a_header_from_the_future_or_out_of_bounds_is_refused() {
     assert!(with(r#""kind":"model""#, r#""kind":"checkpoint""#).contains("a checkpoint, not a model"));
     assert!(with(r#""field_channels":4"#, r#""field_channels":4000000"#).contains("field_channels"));
     assert!(with(r#""field_channels":4"#, r#""field_channels":512"#).contains("do not fit"));
+}
+
+#[test]
+fn the_papers_files_are_as_strict_about_their_tables_and_bases() {
+    let device = Device::flex();
+    let lf_font = LfFontConfig { channels: 1, style_channels: 1, ..LfFontConfig::default() };
+    let lf_font =
+        Model::LfFont(lf_font.init(Decomposition::built_in(), 0, &device).unwrap().with_new_factors(1));
+    let network = DgFontConfig { size: 32, channels: 1, style_channels: 1, ..DgFontConfig::default() }
+        .init(0, &device)
+        .unwrap();
+    let basis =
+        Basis::carried(vec![StoredFont::new("Own".into(), 32, &[('永', Glyph::new(32, vec![9; 1024]))])]);
+    let cf_font = Model::CfFont(
+        CfFont::new(network.clone(), network.generator.encoder, basis, Fusion::default()).unwrap(),
+    );
+
+    for (model, weight, table) in
+        [(&lf_font, "factors.style.0.w", "decomposition"), (&cf_font, "gauge.layers.0.bias", "basis.0")]
+    {
+        assert_eq!(bytes_of(model), bytes_of(&load(&bytes_of(model)).unwrap()));
+        for name in [weight, table] {
+            assert!(
+                refusal_of(model, |_, tensors| drop(tensors.remove(name)))
+                    .contains(&format!("{name} is missing"))
+            );
+        }
+        let junk = TensorView::new(safetensors::Dtype::U8, vec![9], &[1; 9]).unwrap();
+        for (name, fault) in [(table, "damaged"), ("stray", "extra")] {
+            let message = refusal_of(model, |_, tensors| drop(tensors.insert(name.into(), junk.clone())));
+            assert!(message.contains(&format!("{name} is {fault}")), "{message}");
+        }
+    }
+    let headers = [
+        (&lf_font, r#""factorised":true"#, r#""factorised":false"#, "factors.style.0.w is extra"),
+        (&cf_font, r#""carries_basis":true"#, r#""carries_basis":false"#, "basis fonts (Own)"),
+        (&cf_font, r#""temperature":0.01"#, r#""temperature":0"#, "temperature"),
+        (&cf_font, r#""rule":"fontgen""#, r#""rule":"cf-font","em":0"#, "`em`"),
+    ];
+    for (model, old, new, fault) in headers {
+        let message = refusal_of(model, |header, _| *header = header.replace(old, new));
+        assert!(message.contains(fault), "{message}");
+    }
 }
 
 #[test]

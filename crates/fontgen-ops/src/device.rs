@@ -73,13 +73,13 @@ impl DeviceChoice {
     }
 }
 
-#[cfg(not(feature = "wgpu"))]
+#[cfg(not(feature = "wgpu-untuned"))]
 fn adapter(_allow_software: bool) -> Result<Device, DeviceError> {
     Err(DeviceError::NotBuilt)
 }
 
 /// Burn panics on another thread when asked for an adapter that is not there, so look first.
-#[cfg(feature = "wgpu")]
+#[cfg(feature = "wgpu-untuned")]
 fn adapter(allow_software: bool) -> Result<Device, DeviceError> {
     use burn::tensor::{DeviceKind, DeviceType};
 

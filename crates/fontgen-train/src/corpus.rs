@@ -4,6 +4,7 @@ use crate::TrainError;
 use crate::trainer::{Labels, Needs};
 use fontgen_data::{CharSet, Glyph, Pack, Rasteriser, Script, Sources, Split, spread};
 use fontgen_models::Pair;
+use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
@@ -31,6 +32,12 @@ impl Hand {
 
     pub(crate) fn any_character(&self, random: &mut ChaCha8Rng) -> char {
         *self.characters.choose(random).expect("a hand has characters")
+    }
+
+    /// With a chance of `simple_share`, one of the simplest twelfth.
+    pub(crate) fn often_simple_character(&self, simple_share: f64, random: &mut ChaCha8Rng) -> char {
+        let count = self.characters.len().div_ceil(if random.random_bool(simple_share) { 12 } else { 1 });
+        self.characters[random.random_range(0..count)]
     }
 }
 

@@ -5,7 +5,7 @@ use crate::files::visible_entries;
 use crate::references::picture::is_picture;
 use crate::{DataError, Script, has_extension, read_text};
 use serde::Deserialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 const EXTENSIONS: [&str; 6] = ["ttf", "otf", "ttc", "otc", "woff", "woff2"];
@@ -63,7 +63,20 @@ pub fn find_fonts(paths: &[PathBuf]) -> Result<Vec<DatasetFont>, DataError> {
             fonts.push(DatasetFont::new(path.clone()));
         }
     }
+    tell_folders_apart(&mut fonts);
     Ok(fonts)
+}
+
+/// The releases call the first font of every set `id_0`, so namesakes go by their whole paths.
+fn tell_folders_apart(fonts: &mut [DatasetFont]) {
+    let mut namesakes = BTreeMap::<_, Vec<_>>::new();
+    for font in fonts.iter_mut().filter(|font| font.design.is_none() && font.path.is_dir()) {
+        namesakes.entry(font.folder_name()).or_default().push(font);
+    }
+    for font in namesakes.into_values().filter(|fonts| fonts.len() > 1).flatten() {
+        font.design = Some(font.path.display().to_string());
+        font.name = font.design.clone();
+    }
 }
 
 #[derive(Default)]

@@ -8,7 +8,7 @@ use fontgen_data::Glyph;
 use std::collections::BTreeMap;
 
 /// Glyphs that are encoded together.
-const BATCH: usize = 8;
+pub(super) const BATCH: usize = 8;
 
 /// The deepest content features of a few of one font's glyphs.
 #[derive(Clone, Debug)]
@@ -29,11 +29,16 @@ impl Signature {
     /// The mean absolute difference over the characters that both have. Infinite if there are none.
     pub fn distance(&self, other: &Self) -> f32 {
         let mean = |(a, b): (&Vec<f32>, &Vec<f32>)| {
-            a.iter().zip(b).map(|(a, b)| f64::from((a - b).abs())).sum::<f64>() / a.len() as f64
+            // Separate sums let the loop vectorise.
+            let mut sums = [0.0; 32];
+            for (a, b) in a.chunks(sums.len()).zip(b.chunks(sums.len())) {
+                sums.iter_mut().zip(a.iter().zip(b)).for_each(|(sum, (a, b))| *sum += (a - b).abs());
+            }
+            sums.iter().sum::<f32>() / a.len() as f32
         };
         let shared = self.0.iter().filter_map(|(character, own)| Some((own, other.0.get(character)?)));
         let means = Vec::from_iter(shared.map(mean));
-        if means.is_empty() { f32::INFINITY } else { (means.iter().sum::<f64>() / means.len() as f64) as f32 }
+        if means.is_empty() { f32::INFINITY } else { means.iter().sum::<f32>() / means.len() as f32 }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Content fusion: a weighted sum of the basis fonts' features.
 
+use super::distance::BATCH;
 use super::{Basis, Projection};
 use crate::ModelError;
 use crate::blocks::Mixing;
@@ -95,7 +96,20 @@ impl Fusion {
             }
         }
 
-        let mixing = Mixing::new(&shares, glyphs.len(), &encoder.devices()[0]);
-        encoder.of_glyphs(glyphs).map(|map| mixing.apply(map))
+        // A few glyphs at a time, so that memory does not grow with the basis.
+        let part = |(index, glyphs): (usize, &[&Glyph])| {
+            let within =
+                |&(glyph, weight): &(usize, f32)| (glyph / BATCH == index).then_some((glyph % BATCH, weight));
+            let shares =
+                Vec::from_iter(shares.iter().map(|parts| Vec::from_iter(parts.iter().filter_map(within))));
+            let mixing = Mixing::new(&shares, glyphs.len(), &encoder.devices()[0]);
+            encoder.of_glyphs(glyphs.iter().copied()).map(|map| mixing.apply(map))
+        };
+        let sum = |a: Content, b: Content| Content {
+            deep: a.deep + b.deep,
+            half: a.half + b.half,
+            full: a.full + b.full,
+        };
+        glyphs.chunks(BATCH).enumerate().map(part).reduce(sum).expect("a character has a glyph")
     }
 }

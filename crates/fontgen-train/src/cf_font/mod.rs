@@ -54,9 +54,10 @@ impl CfTrainer {
 
     /// A few characters, each in many fonts. The release fuses one character and compares it with others.
     fn paired<'a>(&self, corpus: &'a Corpus, random: &mut ChaCha8Rng) -> Vec<(&'a Hand, char)> {
-        let (designs, batch) = (corpus.one_script(random), self.recipe.dg_font.batch);
-        let characters =
-            (0..self.recipe.fused_characters).map(|_| designs.any_hand(random).any_character(random));
+        let (designs, dg_font::Recipe { batch, simple_share, .. }) =
+            (corpus.one_script(random), self.recipe.dg_font);
+        let characters = (0..self.recipe.fused_characters)
+            .map(|_| designs.any_hand(random).often_simple_character(simple_share, random));
         let characters = Vec::from_iter(characters);
         let with_hand = |&character| (designs.any_hand_with(&corpus.pack, character, random), character);
         characters.iter().cycle().take(batch).map(with_hand).collect()
@@ -78,7 +79,7 @@ impl Trainer for CfTrainer {
             Preset::Paper => Config::new(200_000, model, paper),
             Preset::Small => {
                 let basis = Selecting { count: 5, carry: false, ..paper.basis };
-                Config::new(5_000, model, Recipe { fused_share: 0.5, fused_characters: 2, basis, ..paper })
+                Config::new(4_000, model, Recipe { fused_share: 0.5, fused_characters: 2, basis, ..paper })
             }
         }
     }
@@ -120,7 +121,7 @@ impl Trainer for CfTrainer {
             |made, real| self.projections.forward(fusion.projection, made, real) * fusion.projection_weight;
         let variation = Variation { content: None, projection: Some(&projection) };
         let Some((_, Selection { basis, distances })) = &self.second_stage else {
-            let batch = Batch::unpaired(self.recipe.dg_font.batch, corpus, random)?;
+            let batch = Batch::unpaired(&self.recipe.dg_font, corpus, random)?;
             return Ok(self.contest.round(step, &batch, variation, random));
         };
 

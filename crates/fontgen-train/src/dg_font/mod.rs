@@ -16,7 +16,7 @@ use rand::rngs::ChaCha8Rng;
 
 pub(crate) struct DgTrainer {
     contest: Contest,
-    batch: usize,
+    recipe: Recipe,
 }
 
 /// New networks, or those of a DG-Font or CF-Font model.
@@ -37,15 +37,17 @@ pub(crate) fn starting_network(
 impl Batch {
     /// Glyphs of any fonts and characters, in one script.
     pub(crate) fn unpaired(
-        size: usize,
+        recipe: &Recipe,
         corpus: &Corpus,
         random: &mut ChaCha8Rng,
     ) -> Result<Self, TrainError> {
         let (designs, mut batch) =
             (corpus.one_script(random), Self { glyphs: Vec::new(), fonts: Vec::new() });
-        for _ in 0..size {
+        for _ in 0..recipe.batch {
             let hand = designs.any_hand(random);
-            batch.glyphs.push(corpus.target(hand.font, hand.any_character(random))?);
+            batch
+                .glyphs
+                .push(corpus.target(hand.font, hand.often_simple_character(recipe.simple_share, random))?);
             batch.fonts.push(hand.class);
         }
         Ok(batch)
@@ -60,7 +62,7 @@ impl Trainer for DgTrainer {
 
     fn preset(preset: Preset) -> Config<Self> {
         let (model, recipe) = Recipe::preset(preset);
-        Config::new(if preset == Preset::Paper { 250_000 } else { 6_000 }, model, recipe)
+        Config::new(if preset == Preset::Paper { 250_000 } else { 5_000 }, model, recipe)
     }
 
     fn needs(recipe: &Recipe) -> Result<Needs, ModelError> {
@@ -76,11 +78,11 @@ impl Trainer for DgTrainer {
         let network = starting_network(&config.model, config.seed, init, device)?;
         let contest =
             Contest::new(network, config.recipe, corpus.classes(), [config.seed, config.steps], device)?;
-        Ok(Self { contest, batch: config.recipe.batch })
+        Ok(Self { contest, recipe: config.recipe })
     }
 
     fn step(&mut self, step: u64, corpus: &Corpus, random: &mut ChaCha8Rng) -> Result<Losses, TrainError> {
-        let batch = Batch::unpaired(self.batch, corpus, random)?;
+        let batch = Batch::unpaired(&self.recipe, corpus, random)?;
         Ok(self.contest.round(step, &batch, Variation::default(), random))
     }
 

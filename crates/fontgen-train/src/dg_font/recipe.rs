@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 #[serde(deny_unknown_fields)]
 pub(crate) struct Recipe {
     pub(crate) batch: usize,
+    /// The chance that a character is drawn from the simplest twelfth, whose empty space attracts blots.
+    pub(crate) simple_share: f64,
     /// Steps from one R1 penalty to the next. Its weight grows to match.
     pub(super) r1_every: u64,
     pub(super) schedule: Schedule,
@@ -51,6 +53,7 @@ impl Recipe {
         let adam = Optimising { rule: Rule::Adam, betas: [0.9, 0.999], weight_decay: 1e-3, ..rmsprop };
         Self {
             batch: 32,
+            simple_share: 0.0,
             r1_every: 1,
             schedule: Schedule::CONSTANT,
             discriminator: DiscriminatorConfig::default(),
@@ -64,6 +67,7 @@ impl Recipe {
             Optimising { rule: Rule::Muon, learning_rate: 1e-3, betas: [0.5, 0.99], weight_decay: 0.0 };
         Self {
             batch: 8,
+            simple_share: 0.4,
             r1_every: 4,
             schedule: Schedule { warm_up_steps: 50, decay_share: 0.3, ema: 0.995 },
             discriminator: DiscriminatorConfig { channels: 16, most_channels: 64, blocks: 1 },
@@ -78,6 +82,7 @@ impl Recipe {
 
     pub(crate) fn check(&self) -> Result<(), ModelError> {
         ModelError::check_range("batch", self.batch, 2..=1024)?;
+        ModelError::check_range("simple_share", self.simple_share, 0.0..=1.0)?;
         ModelError::check_range("r1_every", self.r1_every, 1..=1000)?;
         ModelError::check_range("image", self.losses.image, 1e-6..=f64::MAX)?;
         self.schedule.check()?;

@@ -93,9 +93,7 @@ impl Sampling {
             if random.random_bool(self.nearest_source_share) { hand.nearest_source } else { any_source };
         let alteration = random.random_bool(self.altered_share).then(|| Alteration::random(random));
         let pair = |_| {
-            let count =
-                hand.characters.len().div_ceil(if random.random_bool(self.simple_share) { 12 } else { 1 });
-            let pair = corpus.pair(hand, source, hand.characters[random.random_range(0..count)])?;
+            let pair = corpus.pair(hand, source, hand.often_simple_character(self.simple_share, random))?;
             Ok(match alteration {
                 Some(alteration) => Pair { target: alteration.apply(&pair.target), ..pair },
                 None => pair,

@@ -1,0 +1,48 @@
+//! The models in `models/` draw the right characters, in the weight of their references.
+
+use fontgen_data::{Face, Glyph, Sheet};
+use fontgen_models::bundled_sources;
+use fontgen_pipeline::{Job, characters_in, generate};
+use std::path::Path;
+
+const TEXT: [char; 4] = ['山', '河', '花', '明'];
+
+fn glyphs(face: &Face) -> Vec<Glyph> {
+    face.render(&TEXT, 64).unwrap().into_iter().map(|found| found.unwrap().glyph).collect()
+}
+
+/// What `model` makes of references from a bundled font whose strokes are `bolder` pixels of 256 wider.
+fn made(model: &Path, font: usize, bolder: i64) -> Vec<Glyph> {
+    let (folder, characters) = (tempfile::tempdir().unwrap(), Vec::from_iter("永和天地春水道家".chars()));
+    for (character, found) in
+        characters.iter().zip(bundled_sources().0[font].render(&characters, 256).unwrap())
+    {
+        let (mut sheet, glyph) = (Sheet::new(280, 280), found.unwrap().glyph);
+        (0..=bolder).for_each(|x| (0..=bolder).for_each(|y| sheet.draw(&glyph, [x, y])));
+        sheet.save(&folder.path().join(format!("{character}.png"))).unwrap();
+    }
+    let job = Job::new([folder.path()], folder.path().join("made.ttf"));
+    let job =
+        Job { model: Some(model.into()), characters: Some(characters_in(&String::from_iter(TEXT))), ..job };
+    generate(&job, |_| {}).unwrap();
+    glyphs(&Face::open(&job.output).unwrap())
+}
+
+#[test]
+fn two_sets_of_references_give_two_visibly_different_fonts_of_the_same_characters() {
+    let sans = glyphs(&bundled_sources().0[0]);
+    for model in ["lf-font", "dg-font", "cf-font"].map(|method| format!("models/{method}.safetensors")) {
+        assert!(std::fs::metadata(&model).unwrap().len() < 5_000_000, "{model}");
+        let [light, bold] = [(1, 0), (0, 12)].map(|(font, bolder)| made(model.as_ref(), font, bolder));
+        let ink = |glyphs: &[Glyph]| glyphs.iter().flat_map(Glyph::coverage).sum::<f32>();
+        assert!(ink(&bold) > 1.4 * ink(&light), "{model}: {} and {}", ink(&bold), ink(&light));
+        for (at, glyph) in light.iter().enumerate().chain(bold.iter().enumerate()) {
+            let likeness = |other: &usize| glyph.resized(32).correlation(&sans[*other].resized(32));
+            assert_eq!(
+                (0..TEXT.len()).max_by(|a, b| likeness(a).total_cmp(&likeness(b))),
+                Some(at),
+                "{model}"
+            );
+        }
+    }
+}
