@@ -17,10 +17,12 @@ const ROUNDS: usize = 15;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+type Run = dyn Fn(&[Tensor<4>]) -> Tensor<4>;
+
 struct Case {
     name: String,
     inputs: Vec<[usize; 4]>,
-    run: Box<dyn Fn(&[Tensor<4>]) -> Tensor<4>>,
+    run: Box<Run>,
     /// Those of the plain definition, so a method that needs fewer can pass the peak.
     flops: usize,
 }

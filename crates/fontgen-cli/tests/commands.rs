@@ -89,7 +89,7 @@ fn refusals_exit_with_1_and_one_line() {
         ("generate hand --model gbk.txt -o made.ttf", "gbk.txt: this is not a whole fontgen model"),
         ("generate hand --source gbk.txt -o made.ttf", "gbk.txt: this is not a font"),
         ("generate hnad -o made.ttf", "hnad: cannot be read"),
-        ("dataset hand --text 字 -o made.ttf", "no font has a usable glyph"),
+        ("dataset hand --text 字 -q -o made.ttf", "no font has a usable glyph"),
         ("import gbk.txt -o made.ttf", "gbk.txt: cannot be imported"),
         ("import made.ttf -o made.ttf", "made.ttf: is both an input"),
         ("dataset hand --size 5000 -o made.ttf", "5000 px is outside"),

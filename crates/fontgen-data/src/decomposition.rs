@@ -60,7 +60,8 @@ impl Decomposition {
     pub fn read(path: &Path, primals: Option<&Path>) -> Result<Self, DataError> {
         let invalid = |cause: String| DataError::Decomposition { path: path.to_owned(), cause };
         let primals: Option<Vec<String>> = primals.map(read_json).transpose()?;
-        let ids = primals.map(|names| BTreeMap::from_iter(names.into_iter().zip(0..=u16::MAX)));
+        // Reversed, so that the first of a repeated name counts.
+        let ids = primals.map(|names| BTreeMap::from_iter(names.into_iter().zip(0..=u16::MAX).rev()));
         let id = |part: Part| match (part, &ids) {
             (Part::Id(id), _) => Ok(id),
             (Part::Name(name), Some(ids)) => ids.get(&name).copied().ok_or(format!("{name} is not a primal")),

@@ -77,16 +77,17 @@ impl LfFont {
     /// The style feature of each `wanted` font and list of components, from references' rows. `fonts`
     /// gives each reference's font. In the first phase that font's own rows must have the components.
     pub fn styles(&self, rows: &Rows, fonts: &[usize], wanted: &[(usize, &[u16])]) -> Features {
-        let each = |parts: &dyn Fn(usize, &[u16]) -> Vec<(usize, f32)>| {
-            rows.features
-                .mixed(&Vec::from_iter(wanted.iter().map(|&(font, components)| parts(font, components))))
-        };
-        if self.is_factorised() {
-            let style = each(&|font, _| rows.mean_where(|glyph, _| fonts[glyph] == font));
-            self.recombine(style, each(&|_, components| rows.mean_over(components, |_| true)))
-        } else {
-            each(&|font, components| rows.mean_over(components, |glyph| fonts[glyph] == font))
+        if !self.is_factorised() {
+            let own = wanted
+                .iter()
+                .map(|&(font, components)| rows.mean_over(components, |glyph| fonts[glyph] == font));
+            return rows.features.mixed(&Vec::from_iter(own));
         }
+        let styles =
+            Vec::from_iter(wanted.iter().map(|&(font, _)| rows.mean_where(|glyph, _| fonts[glyph] == font)));
+        let components =
+            Vec::from_iter(wanted.iter().map(|(_, components)| rows.mean_over(components, |_| true)));
+        self.recombine(rows.features.mixed(&styles), rows.features.mixed(&components))
     }
 
     /// What the component classifier sees of each row: `last`, recombined with itself in the second phase.
