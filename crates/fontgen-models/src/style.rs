@@ -74,7 +74,7 @@ pub struct Style {
 
 impl Style {
     /// Glyphs that go through the network together.
-    const BATCH: usize = 8;
+    pub(crate) const BATCH: usize = 8;
 
     /// Why this style cannot draw `character`, if so. Only LF-Font's first phase has such characters.
     pub fn obstacle(&self, character: char) -> Option<&'static str> {
@@ -111,7 +111,7 @@ impl Style {
         Ok(())
     }
 
-    /// How badly this style redraws `references` from their sources, by the method's own loss.
+    /// How badly this style redraws `references` from their sources, by the method's own measure.
     /// It is for comparing source fonts.
     pub fn error_on(&self, references: &[Pair]) -> Result<f32, ModelError> {
         check_references(self.size, references)?;

@@ -3,7 +3,7 @@
 use super::{DgFont, Generator};
 use crate::images::from_pictures;
 use crate::style::Drawer;
-use crate::{Pair, Sample};
+use crate::{Pair, Sample, Style};
 use burn::module::Module;
 use burn::tensor::Tensor;
 use fontgen_data::{Glyph, spread};
@@ -25,10 +25,22 @@ impl DgStyle {
     }
 }
 
+impl DgStyle {
+    fn pictures<'a>(&self, sources: impl Iterator<Item = &'a Glyph>) -> Tensor<4> {
+        let Generator { encoder, mixer } = &self.network.generator;
+        mixer.forward(encoder.of_glyphs(sources), self.vector.clone()).pictures
+    }
+}
+
 impl Drawer for DgStyle {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {
-        let Generator { encoder, mixer } = &self.network.generator;
-        let content = encoder.of_glyphs(sources.iter().map(|source| &source.glyph));
-        from_pictures(mixer.forward(content, self.vector.clone()).pictures)
+        from_pictures(self.pictures(sources.iter().map(|source| &source.glyph)))
+    }
+
+    /// It hardly moves strokes, so pixels would say little. This is the distance between style vectors.
+    fn error_on(&self, references: &[Pair]) -> f32 {
+        let made = self.pictures(spread(references, Style::BATCH).map(|pair| &pair.source));
+        let style = self.network.style_encoder.forward(made, None).mean_dim(0);
+        (style - self.vector.clone()).square().mean().into_scalar()
     }
 }

@@ -79,7 +79,13 @@ impl Trainer for CfTrainer {
             Preset::Paper => Config::new(200_000, model, paper),
             Preset::Small => {
                 let basis = Selecting { count: 5, carry: false, ..paper.basis };
-                Config::new(4_000, model, Recipe { fused_share: 0.5, fused_characters: 2, basis, ..paper })
+                // At the paper's rate, L1 fades the thin strokes that a small network misplaces.
+                let fusion = Fusion { refinement_rate: 0.002, ..paper.fusion };
+                Config::new(
+                    4_000,
+                    model,
+                    Recipe { fused_share: 0.5, fused_characters: 2, basis, fusion, ..paper },
+                )
             }
         }
     }
