@@ -36,7 +36,9 @@ fn check<const N: usize>(
         let inputs: [_; N] = std::array::from_fn(|at| filled(dims[at], at, device).autodiff().require_grad());
         let output = operation(inputs.clone());
         let grads = (output.clone() * filled(output.dims(), 9, device)).sum().backward();
-        let results = [output].into_iter().chain(inputs.map(|input| input.grad(&grads).unwrap()));
+        // Without autodiff, a backend fuses other operations.
+        let untracked = operation(std::array::from_fn(|at| filled(dims[at], at, device)));
+        let results = [output, untracked].into_iter().chain(inputs.map(|input| input.grad(&grads).unwrap()));
         Vec::from_iter(results.map(|result| Vec::from_iter(result.into_data().iter::<f32>())))
     });
     for (index, (found, expected)) in found.iter().zip(&expected).enumerate() {
@@ -69,7 +71,7 @@ fn operations_agree(choice: DeviceChoice) {
         ops::modulated_silu(ops::silu(x), modulation.flatten(0, 2))
     });
     check(device, "shuffles", [map], |[x]| ops::pixel_shuffle(ops::pixel_unshuffle(x, 2), 4));
-    check(device, "warp", [[2, 6, 4, 1], [2, 2, 6, 4]], |[image, flow]| ops::warp(image, flow));
+    check(device, "warp", [[2, 8, 16, 1], [2, 2, 8, 16]], |[image, flow]| ops::warp(image, flow));
 }
 
 fn settings(method: Method) -> String {

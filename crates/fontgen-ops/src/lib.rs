@@ -17,6 +17,7 @@
 //! ```
 
 mod activation;
+mod bilinear;
 mod buffer;
 mod conv;
 mod device;

@@ -1,9 +1,10 @@
 //! Bilinear sampling of a one-channel image along a flow.
 
+use crate::bilinear;
 use crate::buffer::{Buffer, View};
 use crate::operation::{Operation, apply};
-use burn::tensor::ops::GridSampleOptions;
-use burn::tensor::{Int, Tensor};
+
+use burn::tensor::{Tensor, TensorData};
 use fearless_simd::{Level, dispatch};
 
 /// `result(x, y) = image(x + flow_x, y + flow_y)`, bilinear, with zero outside the image.
@@ -151,15 +152,12 @@ fn image_gradient(image: View, flow: View, grad: View) -> Buffer {
 impl Operation<2> for Warp {
     fn portable(self, [image, flow]: [Tensor<4>; 2]) -> Tensor<4> {
         let [batch, height, width, _] = image.dims();
-        let coordinate = |axis: usize, size: usize, shape: [usize; 4]| {
-            let pixels = Tensor::<1, Int>::arange(0..size as i64, &flow.device()).float().reshape(shape);
-            (flow.clone().narrow(1, axis, 1) + pixels + 0.5) * (2.0 / size as f32) - 1.0
-        };
-        let grid = vec![coordinate(0, width, [1, 1, 1, width]), coordinate(1, height, [1, 1, height, 1])];
-        let grid = Tensor::cat(grid, 1).permute([0, 2, 3, 1]);
-        let sampled =
-            image.reshape([batch, 1, height, width]).grid_sample_2d(grid, GridSampleOptions::default());
-        sampled.reshape([batch, height, width, 1])
+        // Burn's own `grid_sample_2d` misreads a permuted grid on wgpu.
+        let pixels = (0..height * width).flat_map(|pixel| [pixel / width, pixel % width].map(|at| at as f32));
+        let pixels =
+            Tensor::<3>::from_data(TensorData::new(pixels.collect(), [1, height * width, 2]), &flow.device());
+        let positions = flow.flatten::<3>(2, 3).flip([1]).swap_dims(1, 2) + pixels;
+        bilinear::sample(image, positions).reshape([batch, height, width, 1])
     }
 
     fn forward(self, level: Level, [image, flow]: [View; 2]) -> Buffer {

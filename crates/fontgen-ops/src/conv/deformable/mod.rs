@@ -6,9 +6,10 @@ mod sampling;
 
 use super::gemm::{Panels, Walk};
 use super::{Conv, conv2d};
+use crate::bilinear;
 use crate::buffer::{Buffer, View, add_to};
 use crate::operation::{Operation, apply};
-use burn::tensor::{Int, Tensor, TensorData, activation::sigmoid};
+use burn::tensor::{Tensor, TensorData, activation::sigmoid};
 use fearless_simd::Level;
 use sampling::{Bordered, Taps};
 
@@ -49,7 +50,7 @@ struct Deformable(Conv);
 
 impl Operation<4> for Deformable {
     fn portable(self, [input, field, weight, bias]: [Tensor<4>; 4]) -> Tensor<4> {
-        let ([batch, height, width, channels], [_, rows, columns, _]) = (input.dims(), field.dims());
+        let ([batch, _, _, channels], [_, rows, columns, _]) = (input.dims(), field.dims());
         let [kernel_height, kernel_width, _, outputs] = weight.dims();
         let (taps, device) = (kernel_height * kernel_width, input.device());
         let samples = rows * columns * taps;
@@ -58,29 +59,8 @@ impl Operation<4> for Deformable {
         let grid = (0..samples).flat_map(|sample| window.tap_position(sample / taps, sample % taps));
         let grid = Tensor::<3>::from_data(TensorData::new(grid.collect(), [1, samples, 2]), &device);
         let positions = field.clone().narrow(3, 0, 2 * taps).reshape([batch, samples, 2]) + grid;
-        // The two pixels on either side along one axis, with their shares.
-        let neighbours = |axis: usize, size: usize| {
-            let position = positions.clone().narrow(2, axis, 1);
-            let before = position.clone().detach().floor();
-            let share = position - before.clone();
-            [(before.clone(), -share.clone() + 1.0), (before + 1.0, share)].map(|(pixel, share)| {
-                let inside = pixel.clone().clamp(0.0, (size - 1) as f32);
-                (inside.clone().int(), share * inside.equal(pixel).float())
-            })
-        };
-
-        let mask = sigmoid(field.narrow(3, 2 * taps, taps)).reshape([batch, samples, 1]);
-        let pixels = input.reshape([batch * height * width, channels]);
-        let items = Tensor::<1, Int>::arange(0..batch as i64, &device).reshape([batch, 1, 1]) * height as i64;
-        let mut corners = Vec::new();
-        for (y, down) in neighbours(0, height) {
-            for (x, across) in neighbours(1, width) {
-                let indices = ((y.clone() + items.clone()) * width as i64 + x).flatten(0, 2);
-                let shares = (down.clone() * across * mask.clone()).flatten(0, 1);
-                corners.push(pixels.clone().select(0, indices) * shares);
-            }
-        }
-        let sampled = corners.into_iter().reduce(Tensor::add).expect("there are four corners");
+        let mask = sigmoid(field.narrow(3, 2 * taps, taps)).reshape([batch * samples, 1]);
+        let sampled = bilinear::sample(input, positions) * mask;
         let weight = weight.reshape([1, 1, taps * channels, outputs]);
         conv2d(sampled.reshape([batch, rows, columns, taps * channels]), weight, bias.flatten(0, 3), 1, 0)
     }
