@@ -3,7 +3,7 @@
 
 Both use every core and 32-bit floats. Each baseline network is first checked: the papers' against the
 parity vectors, and Warp-Font against fontgen's own losses and gradient.
-Needs torch, torchvision, safetensors, pillow and a Rust toolchain.
+Needs torch, torchvision, safetensors, pillow, fonttools, brotli and a Rust toolchain.
 """
 
 import argparse
@@ -57,9 +57,9 @@ def compare_deformable() -> None:
 
 
 def compare_dataset(rounds: int) -> None:
-    fonts = sorted((ROOT / "crates" / "fontgen-assets-sources" / "fonts").iterdir())
     characters = "".join(text for code in range(0x4E00, 0xA000) if (text := chr(code)).encode("gb2312", "ignore"))
     with tempfile.TemporaryDirectory() as scratch:
+        fonts = dataset.unpacked_sources(Path(scratch))
         command = [FONTGEN, "dataset", *fonts, "--chars", "gb2312", "--output", Path(scratch) / "fonts.pack"]
         ours = median_seconds(lambda: output_of(*command), rounds)
         theirs = median_seconds(lambda: dataset.build(fonts, characters, Path(scratch)), rounds)

@@ -4,9 +4,19 @@ import os
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from fontTools.ttLib import woff2
 from PIL import Image, ImageDraw, ImageFont
 
+from .common import ROOT
+
 SIZE, EM = 128, 112
+
+
+def unpacked_sources(folder: Path) -> list[Path]:
+    """The bundled fonts without their WOFF2 packing, which not every Pillow reads."""
+    for packed in (ROOT / "crates" / "fontgen-assets-sources" / "fonts").iterdir():
+        woff2.decompress(packed, folder / f"{packed.stem}.ttf")
+    return sorted(folder.glob("*.ttf"))
 
 
 def draw(font_path: Path, characters: str, folder: Path) -> None:
