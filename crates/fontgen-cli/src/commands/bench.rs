@@ -6,7 +6,7 @@ use fontgen_train::Preset;
 
 /// Time generation and a training step on a device
 #[derive(clap::Args)]
-#[command(after_help = "The defaults take some minutes on a CPU, and 10 GB of memory.\n\n\
+#[command(after_help = "The defaults take some minutes on a CPU, and 7 GB of memory.\n\n\
     Example:\n  fontgen bench dg-font --preset small --device cpu")]
 pub(crate) struct Arguments {
     /// The methods [default: all]
