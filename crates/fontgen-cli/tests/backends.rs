@@ -67,6 +67,9 @@ fn operations_agree(choice: DeviceChoice) {
         ops::mirrored_conv2d(x, 2, w, b.flatten(0, 3))
     });
     check(device, "pools", [map], |[x]| ops::average_pool(x.clone()) + ops::max_pool(x));
+    check(device, "overlapping pools", [map], |[x]| {
+        ops::overlapping_max_pool(ops::neighbourhood_mean(x), 2, 1)
+    });
     check(device, "SiLU", [map, [1, 1, 2, 8]], |[x, modulation]| {
         ops::modulated_silu(ops::silu(x), modulation.flatten(0, 2))
     });

@@ -22,6 +22,11 @@ pub fn average_pool(input: Tensor<4>) -> Tensor<4> {
     apply(Remap::Halve, [input])
 }
 
+/// The mean of the pixels that each 3×3 window has within the image.
+pub fn neighbourhood_mean(input: Tensor<4>) -> Tensor<4> {
+    apply(Remap::Smooth, [input])
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Remap {
     Enlarge {
@@ -29,6 +34,7 @@ pub(crate) enum Remap {
         border: usize,
     },
     Halve,
+    Smooth,
     /// Before and after the convolution in [`mirrored_conv2d`](crate::mirrored_conv2d), which explains them.
     Extend,
     Trim,
@@ -52,6 +58,12 @@ impl Remap {
                 )
             }
             Self::Halve => (0..size / 2 * 2).map(|from| (from / 2, from, 0.5)).collect(),
+            Self::Smooth => {
+                let near = |to: usize| to.saturating_sub(1)..size.min(to + 2);
+                (0..size)
+                    .flat_map(|to| near(to).map(move |from| (to, from, 1.0 / near(to).len() as f32)))
+                    .collect()
+            }
             Self::Extend => {
                 copying(&mut [1, 0, 0].into_iter().chain(0..size).chain([size - 1, size - 1, size - 2]))
             }
@@ -139,7 +151,7 @@ mod tests {
         for channels in [1, 3, 8, 16, 21, 32, 70] {
             let dims = [cases.size(1..=3), cases.size(10..=33), cases.size(10..=33), channels];
             let enlarge = Remap::Enlarge { factor: cases.size(1..=2), border: cases.size(0..=3) };
-            for remap in [enlarge, Remap::Halve, Remap::Extend, Remap::Trim] {
+            for remap in [enlarge, Remap::Halve, Remap::Smooth, Remap::Extend, Remap::Trim] {
                 assert_kernel_matches(remap, [cases.tensor(dims, 1.0)]);
             }
         }
