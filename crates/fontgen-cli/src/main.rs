@@ -5,9 +5,10 @@
 mod characters;
 mod commands;
 mod console;
+mod drawing;
 
 use clap::{Parser, Subcommand};
-use commands::{bench, dataset, generate, import, info, train};
+use commands::{bench, dataset, eval, fontmix, generate, import, info, mix, train};
 use console::Console;
 use fontgen_models::DeviceChoice;
 use std::process::ExitCode;
@@ -52,8 +53,11 @@ struct Common {
 #[derive(Subcommand)]
 enum Command {
     Generate(generate::Arguments),
+    Mix(mix::Arguments),
     Dataset(dataset::Arguments),
     Train(train::Arguments),
+    Eval(Box<eval::Arguments>),
+    Fontmix(fontmix::Arguments),
     Import(import::Arguments),
     Info(info::Arguments),
     Bench(bench::Arguments),
@@ -72,6 +76,9 @@ fn main() -> ExitCode {
     let console = Console::new(common.quiet);
     let result = match command {
         Command::Generate(arguments) => generate::run(arguments, &common, &console),
+        Command::Mix(arguments) => mix::run(arguments, &common, &console),
+        Command::Eval(arguments) => eval::run(*arguments, &common, &console),
+        Command::Fontmix(arguments) => fontmix::run(arguments, &common, &console),
         Command::Dataset(arguments) => dataset::run(arguments, &console),
         Command::Import(arguments) => import::run(arguments, &console),
         Command::Bench(arguments) => bench::run(arguments, &common, &console),

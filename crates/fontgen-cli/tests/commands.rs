@@ -1,65 +1,12 @@
 //! The binary: exit statuses, streams and signals.
 
-use fontgen_data::{Face, Sheet};
+mod workspace;
+
 use std::fs;
-use std::process::{Command, Output};
-use tempfile::TempDir;
+use std::process::Command;
+use workspace::{FONTGEN, Workspace};
 
-const FONTGEN: &str = env!("CARGO_BIN_EXE_fontgen");
 const TRAIN: &str = "train warp-font --data fonts.pack --config tiny.toml";
-
-/// A folder to run commands in, with one reference picture.
-struct Workspace(TempDir);
-
-impl Workspace {
-    fn new() -> Self {
-        let workspace = Self(tempfile::tempdir().unwrap());
-        let mut sheet = Sheet::new(200, 200);
-        sheet
-            .write(&Face::from_bytes(fontgen_assets_sources::KAI, 0).unwrap(), "永", 160.0, [20, 160])
-            .unwrap();
-        sheet.save(&workspace.0.path().join("hand/永.png")).unwrap();
-        workspace
-    }
-
-    /// With a pack of three fonts, and the settings of a tiny network.
-    fn for_training() -> Self {
-        let workspace = Self::new();
-        for (index, font) in fontgen_assets_sources::ALL.iter().enumerate() {
-            workspace.write(&format!("{index}.woff2"), font);
-        }
-        workspace.write("tiny.toml", "save_every = 5\nmodel = { style_dims = 4, field_channels = 4, fine_channels = 4, coarse_channels = 4 }");
-        let printed = workspace.succeed("dataset . --text 天地玄黄宇宙洪荒 --size 32 -o fonts.pack");
-        assert_eq!(printed, "fonts.pack: 24 glyphs of 3 fonts at 32 px\n");
-        workspace
-    }
-
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), contents).unwrap();
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap_or_default()
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(FONTGEN);
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
-        command
-    }
-
-    /// The exit status, standard output and standard error.
-    fn run(&self, arguments: &str) -> (i32, String, String) {
-        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
-        (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
-    }
-
-    fn succeed(&self, arguments: &str) -> String {
-        let (status, printed, errors) = self.run(arguments);
-        assert_eq!(status, 0, "{arguments}: {errors}");
-        printed
-    }
-}
 
 #[test]
 fn generate_prints_its_result_and_notes_apart() {

@@ -107,14 +107,20 @@ impl FromStr for NamedSet {
 
 /// The visible characters of a text. Decomposed Hangul and accents are joined.
 pub fn characters_in(text: &str) -> CharSet {
-    // NFC would also swap compatibility ideographs for others, but a font needs the one that was typed.
-    let is_swapped = |character: &char| character.nfc().ne([*character]);
-    let joined = text.chars().filter(|character| !is_swapped(character)).nfc();
     let mut characters = CharSet::new();
     // Unlike `collect`, this never holds a novel's repeats.
+    characters.extend(visible_characters(text));
     characters
-        .extend(joined.chain(text.chars().filter(is_swapped)).filter(|&character| is_visible(character)));
-    characters
+}
+
+/// Like [`characters_in`], in the text's order and with its repeats.
+pub fn visible_characters(text: &str) -> impl Iterator<Item = char> {
+    // NFC would also swap compatibility ideographs for others, but a font needs the one that was typed.
+    let is_swapped = |character: char| character.nfc().ne([character]);
+    let runs = text.split_inclusive(is_swapped).flat_map(move |run| {
+        run.trim_end_matches(is_swapped).nfc().chain(run.chars().next_back().filter(|&last| is_swapped(last)))
+    });
+    runs.filter(|&character| is_visible(character))
 }
 
 /// The visible characters of a text file, such as a list or a whole novel.

@@ -89,6 +89,11 @@ impl Decomposition {
         self.0.get(&character).map_or(&[], Vec::as_slice)
     }
 
+    /// The characters that it lists.
+    pub fn characters(&self) -> impl Iterator<Item = char> {
+        self.0.keys().copied()
+    }
+
     /// One more than the largest id.
     pub fn count(&self) -> usize {
         self.0.values().flatten().max().map_or(0, |&id| usize::from(id) + 1)

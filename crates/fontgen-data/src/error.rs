@@ -48,7 +48,9 @@ pub enum DataError {
     UnsupportedPicture { path: PathBuf },
     #[error("{path}: {width} × {height} pixels is over the limit of {limit} megapixels. Scale it down")]
     PictureTooLarge { path: PathBuf, width: u32, height: u32, limit: u64 },
-    #[error("{path}: the name does not say which character this is. Name it like 永.png or U+6C38.png")]
+    #[error(
+        "{path}: the name does not say which character this is. Name it like 永.png or U+6C38.png, or use `--unlabelled`"
+    )]
     Unlabelled { path: PathBuf },
     #[error(
         "{path}: its character is unknown. Name it like 永.png, give numbered pictures' character file with \
@@ -62,6 +64,10 @@ pub enum DataError {
     OtherLabels { path: PathBuf, characters: usize, pictures: usize },
     #[error("{path}: holds no pictures. Put in one for each sample character, named like 永.png")]
     NoPictures { path: PathBuf },
+    #[error("{path}: stands for the same glyph as {other}. Remove one of them")]
+    TwinPictures { path: PathBuf, other: PathBuf },
+    #[error("{path}: is {width} × {height} pixels, and only square pictures can be scored. Pad or crop them")]
+    NotSquare { path: PathBuf, width: u32, height: u32 },
     #[error("{count} reference pictures are over the limit of {limit}. Give fewer")]
     TooManyReferences { count: usize, limit: usize },
     #[error("{path}: {reason}, and no other reference is usable. Give a picture of a written character")]

@@ -22,13 +22,15 @@ mod font;
 mod frame;
 mod glyph;
 mod pack;
+mod picture_set;
+mod recogniser;
 mod references;
 mod sampling;
 mod script;
 mod sheet;
 mod stored_font;
 
-pub use charset::{CharSet, NamedSet, characters_in, characters_in_file};
+pub use charset::{CharSet, NamedSet, characters_in, characters_in_file, visible_characters};
 pub use decomposition::Decomposition;
 pub use error::{DataError, FontError};
 pub use files::{OutputFile, has_extension, read_limited, read_text};
@@ -38,6 +40,8 @@ pub use glyph::Glyph;
 pub use pack::{
     DatasetFont, Flaw, FontReport, Labelling, Pack, PackFont, PackJob, PackWriter, Split, find_fonts,
 };
+pub use picture_set::{PictureSet, list_pictures};
+pub use recogniser::Recogniser;
 pub use references::{LeftOut, References};
 pub use sampling::spread;
 pub use script::Script;

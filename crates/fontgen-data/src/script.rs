@@ -1,7 +1,7 @@
 //! The writing systems that fontgen draws.
 
 /// A writing system whose letters fill a square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub enum Script {
     /// Chinese characters.
     Han,

@@ -49,12 +49,33 @@ impl Sheet {
         Ok(())
     }
 
-    /// Writes a PNG file.
-    pub fn save(mut self, path: &Path) -> Result<(), DataError> {
+    /// A page that is one glyph.
+    pub fn of(glyph: &Glyph) -> Self {
+        Self(glyph.to_image())
+    }
+
+    /// Rows of glyphs of one size, edge to edge. There must be a glyph.
+    pub fn grid(rows: &[Vec<Glyph>]) -> Self {
+        let side = rows.iter().flatten().next().expect("there is a glyph").side();
+        let mut sheet = Self::new(side * rows.iter().map(Vec::len).max().unwrap_or(0), side * rows.len());
+        for (row, glyphs) in rows.iter().enumerate() {
+            for (column, glyph) in glyphs.iter().enumerate() {
+                sheet.draw(glyph, [column, row].map(|at| (at * side) as i64));
+            }
+        }
+        sheet
+    }
+
+    /// The contents of a PNG file.
+    pub fn to_png(mut self) -> std::io::Result<Vec<u8>> {
         imageops::invert(&mut self.0);
         let mut png = Cursor::new(Vec::new());
-        let encoded = self.0.write_to(&mut png, ImageFormat::Png).map_err(std::io::Error::other);
-        encoded.map_err(DataError::writing(path))?;
-        OutputFile::save(path, png.get_ref())
+        self.0.write_to(&mut png, ImageFormat::Png).map_err(std::io::Error::other)?;
+        Ok(png.into_inner())
+    }
+
+    /// Writes a PNG file.
+    pub fn save(self, path: &Path) -> Result<(), DataError> {
+        OutputFile::save(path, &self.to_png().map_err(DataError::writing(path))?)
     }
 }

@@ -1,6 +1,6 @@
 //! Why a model cannot be loaded or run.
 
-use fontgen_data::DataError;
+use fontgen_data::{DataError, FontError};
 use std::path::PathBuf;
 
 /// What is wrong with the contents of a model file or checkpoint.
@@ -43,6 +43,16 @@ pub enum ModelError {
     NoReferences,
     #[error("{character} cannot be drawn: {reason}")]
     Undrawable { character: char, reason: &'static str },
+    #[error(
+        "only an LF-Font model of the second phase has factors to mix. Give one, such as models/lf-font.safetensors"
+    )]
+    NotFactorised,
+}
+
+impl From<FontError> for ModelError {
+    fn from(error: FontError) -> Self {
+        Self::Data(error.into())
+    }
 }
 
 impl ModelError {

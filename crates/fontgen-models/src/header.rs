@@ -2,7 +2,7 @@
 
 use crate::cf_font::{Basis, CfFont, Fusion};
 use crate::dg_font::DgFontConfig;
-use crate::lf_font::LfFontConfig;
+use crate::lf_font::{Ablation, LfFontConfig};
 use crate::model::MODEL_FILE;
 use crate::tensor_file::Attachments;
 use crate::warp_font::WarpFontConfig;
@@ -16,10 +16,27 @@ const DECOMPOSITION: &str = "decomposition";
 #[serde(tag = "method", rename_all = "kebab-case")]
 #[allow(clippy::enum_variant_names, reason = "the methods' own names")]
 pub(crate) enum Header {
-    WarpFont { config: WarpFontConfig },
-    LfFont { config: LfFontConfig, framing: Framing, factorised: bool },
-    DgFont { config: DgFontConfig, framing: Framing },
-    CfFont { config: DgFontConfig, framing: Framing, fusion: Fusion, basis: Vec<String>, carries_basis: bool },
+    WarpFont {
+        config: WarpFontConfig,
+    },
+    LfFont {
+        config: LfFontConfig,
+        framing: Framing,
+        factorised: bool,
+        #[serde(default)]
+        ablation: Ablation,
+    },
+    DgFont {
+        config: DgFontConfig,
+        framing: Framing,
+    },
+    CfFont {
+        config: DgFontConfig,
+        framing: Framing,
+        fusion: Fusion,
+        basis: Vec<String>,
+        carries_basis: bool,
+    },
 }
 
 impl Header {
@@ -27,9 +44,12 @@ impl Header {
         let framing = model.framing();
         match model {
             Model::WarpFont(network) => Self::WarpFont { config: *network.config() },
-            Model::LfFont(network) => {
-                Self::LfFont { config: *network.config(), framing, factorised: network.is_factorised() }
-            }
+            Model::LfFont(network) => Self::LfFont {
+                config: *network.config(),
+                framing,
+                factorised: network.is_factorised(),
+                ablation: network.ablation(),
+            },
             Model::DgFont(network) => Self::DgFont { config: *network.config(), framing },
             Model::CfFont(CfFont { network, basis, fusion, .. }) => Self::CfFont {
                 config: *network.config(),
@@ -51,9 +71,9 @@ impl Header {
         };
         let model = match self {
             Self::WarpFont { config } => Model::WarpFont(config.init(0, device).map_err(invalid)?),
-            Self::LfFont { config, framing, factorised } => {
+            Self::LfFont { config, framing, factorised, ablation } => {
                 let decomposition = take(attachments, DECOMPOSITION, Decomposition::from_bytes)?;
-                let mut network = config.init(decomposition, 0, device).map_err(invalid)?;
+                let mut network = config.init(decomposition, 0, device).map_err(invalid)?.ablated(ablation);
                 network.framing = framing;
                 Model::LfFont(if factorised { network.with_new_factors(0) } else { network })
             }

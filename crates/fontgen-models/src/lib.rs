@@ -26,6 +26,8 @@ pub mod dg_font;
 mod error;
 mod header;
 mod images;
+mod imitation;
+mod imitator;
 pub mod import;
 pub mod lf_font;
 pub mod losses;
@@ -37,6 +39,7 @@ mod pretrained;
 mod style;
 mod tensor_file;
 mod training;
+pub mod vision;
 pub mod warp_font;
 mod weights;
 
@@ -46,6 +49,8 @@ pub use error::{FileError, ModelError};
 pub use fontgen_data as data;
 pub use fontgen_ops::{DeviceChoice, DeviceError};
 pub use images::{to_glyphs, to_tensor};
+pub use imitation::{Imitation, Made, Spectrum};
+pub use imitator::Imitator;
 pub use model::{Method, Model};
 pub use optimiser::{Optimiser, OptimiserConfig};
 #[cfg(feature = "pretrained")]

@@ -1,6 +1,7 @@
 //! Punctuation, which changes only in weight: the networks know strokes, and would mangle dots and filled shapes.
 
 use crate::images::pair_tensors;
+use crate::style::between;
 use crate::warp_font::{matching_boldness, warp_bolder};
 use crate::{Pair, Sample, to_glyphs, to_tensor};
 use burn::tensor::{Device, Tensor};
@@ -32,6 +33,10 @@ impl Marks {
     pub(crate) fn match_weight(&mut self, references: &[Pair]) {
         let (sources, targets) = pair_tensors(spread(references, MEASURED), &self.device);
         self.boldness = matching_boldness(targets, |boldness| bolder(sources.clone(), boldness));
+    }
+
+    pub(crate) fn towards(&self, other: &Self, share: f32) -> Self {
+        Self { device: self.device.clone(), boldness: between(self.boldness, other.boldness, share) }
     }
 
     pub(crate) fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {

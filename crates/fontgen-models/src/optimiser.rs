@@ -1,6 +1,7 @@
-//! AdamW and Muon on named weights, so that their state goes into a checkpoint by name.
+//! AdamW, AdamP and Muon on named weights, so that their state goes into a checkpoint by name.
 
 use crate::Weights;
+use crate::weights::Weight;
 use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +50,23 @@ impl Optimiser {
         step: u64,
         rate: impl Fn(&str) -> f64 + Sync,
     ) -> f32 {
+        self.advance(weights, grads, step, rate, false)
+    }
+
+    /// Like [`step`](Self::step), by AdamP (Heo and others, ICLR 2021): a weight whose scale does not
+    /// matter, as before a normalisation, does not move along itself and decays a tenth as fast.
+    pub fn projected_step(&mut self, weights: &mut Weights, grads: &Weights, step: u64, rate: f64) -> f32 {
+        self.advance(weights, grads, step, |_| rate, true)
+    }
+
+    fn advance(
+        &mut self,
+        weights: &mut Weights,
+        grads: &Weights,
+        step: u64,
+        rate: impl Fn(&str) -> f64 + Sync,
+        projects: bool,
+    ) -> f32 {
         let OptimiserConfig { betas: [first, second], weight_decay, clip_norm, muon } = self.config;
         let muon_shape = |name: &str| {
             let (&columns, rows) = grads.0[name].shape.split_last()?;
@@ -78,10 +96,29 @@ impl Optimiser {
                     (self.mean.values(name) / spread, square_bias.sqrt() / mean_bias)
                 }
             };
-            values * (1.0 - rate(name) * weight_decay) - direction * (rate(name) * scale)
+            let tangent = projects.then(|| projected(&direction, &values, &grads.0[name])).flatten();
+            let (direction, decay) =
+                tangent.map_or((direction, weight_decay), |tangent| (tangent, 0.1 * weight_decay));
+            values * (1.0 - rate(name) * decay) - direction * (rate(name) * scale)
         });
         norm
     }
+}
+
+/// `direction` without its part along `weight`, if the gradient is nearly orthogonal to the weight: in
+/// every output channel, or else as a whole.
+fn projected(direction: &Tensor<1>, weight: &Tensor<1>, grad: &Weight) -> Option<Tensor<1>> {
+    let [_, .., outputs] = grad.shape[..] else { return None };
+    [outputs, 1].into_iter().find_map(|groups| {
+        let length = weight.dims()[0] / groups;
+        let [direction, weight, grad] =
+            [direction, weight, &grad.values].map(|values| values.clone().reshape([length, groups]));
+        let unit = |vectors: Tensor<2>| vectors.clone() / (vectors.square().sum_dim(0).sqrt() + EPSILON);
+        let axis = unit(weight);
+        let cosine: f32 = (axis.clone() * unit(grad)).sum_dim(0).abs().max().into_scalar();
+        (cosine < 0.1 / (length as f32).sqrt())
+            .then(|| (direction.clone() - axis.clone() * (axis * direction).sum_dim(0)).flatten(0, 1))
+    })
 }
 
 /// Brings the singular values near 1 by Muon's Newton-Schulz iteration. It runs on the small Gram
@@ -108,7 +145,6 @@ fn orthogonalised(matrix: Tensor<2>) -> Tensor<2> {
 mod tests {
     use super::*;
     use crate::images::floats;
-    use crate::weights::Weight;
     use burn::tensor::Device;
 
     fn single(values: [f32; 3]) -> Weights {

@@ -4,6 +4,8 @@ use crate::ModelError;
 use crate::marks::{Marks, is_mark};
 use fontgen_data::{Glyph, spread};
 use rayon::prelude::*;
+use std::any::Any;
+use std::ops::{Add, Mul};
 
 /// A character and a picture of it.
 #[derive(Clone, Debug)]
@@ -42,8 +44,16 @@ impl Default for Adaptation {
 }
 
 /// A method's side of [`Style`]. Glyphs have the model's size, and batches are not empty.
-pub(crate) trait Drawer: Send + Sync {
+pub(crate) trait Drawer: Any + Send + Sync {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph>;
+
+    /// The style that lies `share` of the way to `other`, which is of the same model: see [`alike`].
+    fn towards(&self, other: &dyn Drawer, share: f32) -> Box<dyn Drawer>;
+
+    /// Glyphs between two characters, if the method has any.
+    fn draw_between(&self, _sources: &[Sample; 2], _shares: &[f32]) -> Option<Vec<Glyph>> {
+        None
+    }
 
     /// Why `draw` must not be given `character`, if so.
     fn obstacle(&self, _character: char) -> Option<&'static str> {
@@ -63,6 +73,16 @@ pub(crate) trait Drawer: Send + Sync {
     }
 
     fn adapt(&mut self, _references: &[Pair], _: Adaptation, _progress: &mut dyn FnMut(usize)) {}
+}
+
+/// A drawer of the same model, as its own type.
+pub(crate) fn alike<D: Drawer>(other: &dyn Drawer) -> &D {
+    (other as &dyn Any).downcast_ref().expect("both styles are of one model")
+}
+
+/// The value that lies `share` of the way from one to another.
+pub(crate) fn between<T: Add<Output = T> + Mul<f32, Output = T>>(from: T, to: T, share: f32) -> T {
+    from * (1.0 - share) + to * share
 }
 
 /// A model that has seen references and draws like them.
@@ -98,6 +118,15 @@ impl Style {
         Ok(sources.iter().filter_map(next).collect())
     }
 
+    /// `other` must be of the same model.
+    pub(crate) fn towards(&self, other: &Self, share: f32) -> Self {
+        Self {
+            size: self.size,
+            drawer: self.drawer.towards(&*other.drawer, share),
+            marks: self.marks.towards(&other.marks, share),
+        }
+    }
+
     /// Tunes the style to reproduce `references`. `progress` hears the number of steps done.
     pub fn adapt(
         &mut self,
@@ -131,7 +160,10 @@ pub(crate) fn check_references(size: usize, references: &[Pair]) -> Result<(), M
     check_sizes(size, references.iter().flat_map(|pair| [&pair.source, &pair.target]))
 }
 
-fn check_sizes<'a>(model: usize, glyphs: impl Iterator<Item = &'a Glyph>) -> Result<(), ModelError> {
+pub(crate) fn check_sizes<'a>(
+    model: usize,
+    glyphs: impl Iterator<Item = &'a Glyph>,
+) -> Result<(), ModelError> {
     glyphs
         .map(Glyph::side)
         .find(|&side| side != model)

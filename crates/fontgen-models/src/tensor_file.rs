@@ -109,8 +109,7 @@ impl TensorFile {
                 attachments.insert(name.to_owned(), view.data().to_vec());
                 continue;
             }
-            let values: Vec<f32> =
-                view.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+            let values = floats_of(view.data());
             if view.dtype() != Dtype::F32 || !values.iter().all(|value| value.is_finite()) {
                 return Err(FileError::Tensors(format!("{name} does not hold finite 32-bit floats")));
             }
@@ -120,6 +119,10 @@ impl TensorFile {
         }
         Ok((header, weights, attachments))
     }
+}
+
+pub(crate) fn floats_of(bytes: &[u8]) -> Vec<f32> {
+    bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect()
 }
 
 pub(crate) fn check_all_taken(attachments: &Attachments) -> Result<(), FileError> {

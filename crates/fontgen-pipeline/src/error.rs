@@ -24,6 +24,14 @@ pub enum PipelineError {
     UnknownReferences(String),
     #[error("no source font has any of the wanted characters ({0}). Give a `--source` font that has them")]
     UnknownCharacters(String),
+    #[error("{path}: the ending picks the format. End the name in .png for a sheet, or in .ttf for a font")]
+    MixFormat { path: PathBuf },
+    #[error("a font has one style. Give one share, or write a .png sheet")]
+    SeveralShares,
+    #[error("{count} mixed glyphs are over the limit of {limit}. Give fewer characters or shares")]
+    LargeMix { count: usize, limit: usize },
+    #[error("none of the characters can be drawn from these references. Choose others")]
+    NothingMixed,
 }
 
 impl From<FontError> for PipelineError {

@@ -22,6 +22,9 @@ pub struct Job {
     pub family: Option<String>,
     /// How the model is tuned to the references.
     pub adaptation: Adaptation,
+    /// Whether the pictures' names are ignored and their characters guessed. They then give the style, but
+    /// do not go into the font.
+    pub unlabelled: bool,
     /// Where to compute.
     pub device: Device,
 }
@@ -37,6 +40,7 @@ impl Job {
             sources: Vec::new(),
             family: None,
             adaptation: Adaptation::default(),
+            unlabelled: false,
             device: Device::flex(),
         }
     }
@@ -87,6 +91,8 @@ pub struct Summary {
     pub undrawable: BTreeMap<&'static str, Vec<char>>,
     /// Reference pictures that were not used.
     pub left_out: Vec<LeftOut>,
+    /// The character that each unlabelled picture was taken for.
+    pub guesses: BTreeMap<PathBuf, char>,
     /// The source fonts that gave strokes, the preferred one first.
     pub sources: Vec<String>,
     /// The fonts that a CF-Font model blends. The sources then give only what these lack.

@@ -8,14 +8,17 @@
 //! # Ok::<(), fontgen_pipeline::PipelineError>(())
 //! ```
 
+mod assembly;
 mod error;
 mod generate;
+mod inputs;
 mod job;
 mod layout;
-mod styling;
+mod mix;
 
 pub use error::PipelineError;
 pub use fontgen_data::{CharSet, LeftOut, NamedSet, characters_in, characters_in_file};
 pub use fontgen_models::{Adaptation, Device, DeviceChoice};
 pub use generate::generate;
 pub use job::{Job, Progress, Stage, Summary};
+pub use mix::{Between, mix};

@@ -116,6 +116,41 @@ fn cf_font_overfits_a_few_glyphs() {
 }
 
 #[test]
+fn each_of_lf_fonts_ablations_takes_its_part_away() {
+    let ablated = |switch: &str| {
+        let (_folder, job) = new_job(Method::LfFont, 6);
+        configure(&job, &format!("{}recipe.{switch}", settings(Method::LfFont)));
+        run(&job).unwrap();
+        let log = String::from_utf8(file(&job, "losses.csv")).unwrap();
+        let rows = Vec::from_iter(log.lines().map(|line| Vec::from_iter(line.split(',').map(String::from))));
+        let is_used = |term: &str| {
+            let column = rows[0].iter().position(|name| name == term).unwrap();
+            rows[1..].iter().any(|row| row[column] != "0")
+        };
+        let style = model_of(&job).style(&pairs(4)).unwrap();
+        let draw = |character: usize, picture| {
+            style.draw(&[Sample { character: CHARACTERS[character], glyph: glyph(0, picture) }]).unwrap()
+        };
+        // Whether each loss counts, and whether the label and the source glyph change what is drawn.
+        [
+            is_used("consistency"),
+            is_used("reference_class"),
+            draw(8, 8) != draw(9, 8),
+            draw(8, 8) != draw(8, 9),
+        ]
+    };
+    assert_eq!(ablated("ablation = {}"), [true; 4]);
+    assert_eq!(ablated("losses.consistency = 0.0"), [false, true, true, true]);
+    assert_eq!(ablated("losses.reference_class = 0.0"), [true, false, true, true]);
+    assert_eq!(ablated("ablation.style = 'averaged'"), [false, true, false, true]);
+    assert_eq!(ablated("ablation.style = 'universal'"), [false, false, false, true]);
+    assert_eq!(
+        ablated("ablation = { style = 'averaged', no_content_encoder = true }"),
+        [false, true, false, false]
+    );
+}
+
+#[test]
 fn a_run_resumed_in_either_phase_equals_an_unbroken_one() {
     for method in METHODS {
         let ((_first, unbroken), (_second, broken)) = (new_job(method, 10), new_job(method, 10));

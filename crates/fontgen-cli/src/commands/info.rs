@@ -1,5 +1,6 @@
 use crate::console::Console;
 use fontgen_data::{CharSet, DataError, Face, NamedSet, Pack, Split};
+use fontgen_models::lf_font::StyleScope;
 use fontgen_models::{Device, FileError, Model, ModelError};
 use fontgen_train::Checkpoint;
 use std::collections::BTreeSet;
@@ -48,7 +49,8 @@ fn pack(pack: &Pack) -> Vec<String> {
 }
 
 pub(super) fn summary(model: &Model) -> String {
-    let phase = if matches!(model, Model::LfFont(network) if !network.is_factorised()) {
+    let phase = if matches!(model, Model::LfFont(network) if !network.is_factorised() && network.ablation().style == StyleScope::Localised)
+    {
         ", first phase"
     } else {
         ""

@@ -2,7 +2,10 @@
 
 pub(crate) mod bench;
 pub(crate) mod dataset;
+pub(crate) mod eval;
+pub(crate) mod fontmix;
 pub(crate) mod generate;
 pub(crate) mod import;
 pub(crate) mod info;
+pub(crate) mod mix;
 pub(crate) mod train;

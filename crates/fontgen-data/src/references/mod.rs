@@ -1,6 +1,7 @@
 //! The user's sample glyphs, from pictures or from a font.
 
 mod framing;
+mod guessing;
 mod ink;
 pub(crate) mod label;
 mod levels;
@@ -47,6 +48,24 @@ impl References {
     /// `guides` show how large each character should be and where it sits. Pictures that share a
     /// frame keep their sizes and places relative to each other, and any other is fitted to its guide.
     pub fn load(paths: &[PathBuf], guides: &Sources) -> Result<Self, DataError> {
+        let named = |paths: &[PathBuf]| paths.iter().map(|path| label::character(path)).collect();
+        Ok(Self::read(paths, guides, named)?.0)
+    }
+
+    /// Like [`load`](Self::load), whatever the pictures' names. Each must show a common CJK letter, which
+    /// is guessed from the `guides`. Also gives the picture behind each guess, which may be wrong.
+    pub fn load_unlabelled(
+        paths: &[PathBuf],
+        guides: &Sources,
+    ) -> Result<(Self, BTreeMap<char, PathBuf>), DataError> {
+        Self::read(paths, guides, |paths| guessing::characters(paths, guides))
+    }
+
+    fn read(
+        paths: &[PathBuf],
+        guides: &Sources,
+        label: impl FnOnce(&[PathBuf]) -> Result<Vec<char>, DataError>,
+    ) -> Result<(Self, BTreeMap<char, PathBuf>), DataError> {
         let mut references = Self::default();
         let mut pictures = Vec::new();
         for path in paths {
@@ -58,10 +77,15 @@ impl References {
                 references.add_font(Face::open(path)?)?;
             }
         }
-        references.add_pictures(pictures, guides)?;
+        if pictures.len() > LIMIT {
+            return Err(DataError::TooManyReferences { count: pictures.len(), limit: LIMIT });
+        }
+        // So that `永.png` comes before its copy, `永 (1).png`.
+        pictures.sort_by_key(|path| path.as_os_str().len());
+        let used = references.add_pictures(label(&pictures)?, pictures, guides)?;
 
         if references.glyphs.keys().any(|&character| Script::of(character).is_some()) {
-            return Ok(references);
+            return Ok((references, used));
         }
         Err(match references.left_out.pop() {
             Some(LeftOut { path, reason }) => DataError::NothingLeft { path, reason },
@@ -89,13 +113,13 @@ impl References {
         Ok(())
     }
 
-    fn add_pictures(&mut self, mut paths: Vec<PathBuf>, guides: &Sources) -> Result<(), DataError> {
-        if paths.len() > LIMIT {
-            return Err(DataError::TooManyReferences { count: paths.len(), limit: LIMIT });
-        }
-        // So that `永.png` comes before its copy, `永 (1).png`.
-        paths.sort_by_key(|path| path.as_os_str().len());
-        let characters = paths.iter().map(|path| label::character(path)).collect::<Result<Vec<_>, _>>()?;
+    /// Gives the pictures that were used.
+    fn add_pictures(
+        &mut self,
+        characters: Vec<char>,
+        paths: Vec<PathBuf>,
+        guides: &Sources,
+    ) -> Result<BTreeMap<char, PathBuf>, DataError> {
         let guides = guides.render(&characters, 128)?.into_iter().map(|found| Some(found?.1.glyph));
         let inputs: Vec<_> = paths.into_iter().zip(characters).zip(guides).collect();
         let read = inputs.into_par_iter().map(|((path, character), guide)| {
@@ -103,18 +127,21 @@ impl References {
             Ok((path, character, drawing))
         });
 
-        let mut drawings = BTreeMap::new();
+        let (mut drawings, mut used) = (BTreeMap::new(), BTreeMap::new());
         for result in read.collect::<Vec<Result<_, DataError>>>() {
             match result? {
                 (path, _, Err(reason)) => self.left_out.push(LeftOut { path, reason }),
                 (path, character, _) if drawings.contains_key(&character) => {
                     self.left_out.push(LeftOut { path, reason: "another picture shows the same character" });
                 }
-                (_, character, Ok(drawing)) => drop(drawings.insert(character, drawing)),
+                (path, character, Ok(drawing)) => {
+                    drawings.insert(character, drawing);
+                    used.insert(character, path);
+                }
             }
         }
         self.glyphs.extend(framing::normalise(&drawings));
-        Ok(())
+        Ok(used)
     }
 }
 

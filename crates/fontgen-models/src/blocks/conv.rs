@@ -68,12 +68,28 @@ impl Conv {
         }
     }
 
+    /// Any height and width, without padding or bias, for weights that come from a file.
+    pub(crate) fn oblong(
+        [height, width]: [usize; 2],
+        inputs: usize,
+        outputs: usize,
+        init: &mut Init,
+    ) -> Self {
+        Self {
+            weight: init.zeros([height, width, inputs, outputs]),
+            bias: None,
+            direction: None,
+            stride: 1,
+            padding: 0,
+        }
+    }
+
     pub(crate) fn with_stride(self, stride: usize) -> Self {
         Self { stride, ..self }
     }
 
-    pub(crate) fn without_padding(self) -> Self {
-        Self { padding: 0, ..self }
+    pub(crate) fn with_padding(self, padding: usize) -> Self {
+        Self { padding, ..self }
     }
 
     pub(crate) fn without_bias(self) -> Self {

@@ -47,6 +47,7 @@ pub(crate) struct BatchNorm {
     running_mean: Param<Tensor<1>>,
     running_var: Param<Tensor<1>>,
     momentum: f32,
+    epsilon: f32,
 }
 
 impl BatchNorm {
@@ -57,7 +58,13 @@ impl BatchNorm {
             running_mean: init.zeros([channels]),
             running_var: init.ones([channels]),
             momentum,
+            epsilon: 1e-5,
         }
+    }
+
+    /// For a network that is never trained here: batch statistics always take 1e-5.
+    pub(crate) fn with_epsilon(self, epsilon: f32) -> Self {
+        Self { epsilon, ..self }
     }
 
     pub(crate) fn forward(
@@ -67,7 +74,7 @@ impl BatchNorm {
         training: Option<&Training>,
     ) -> Tensor<4> {
         let Some(training) = training else {
-            let gain = self.weight.val() / (self.running_var.val().detach() + 1e-5).sqrt();
+            let gain = self.weight.val() / (self.running_var.val().detach() + self.epsilon).sqrt();
             let shift = self.bias.val() - self.running_mean.val().detach() * gain.clone();
             let output = input * gain.unsqueeze() + shift.unsqueeze();
             return if let Activation::Relu = activation { relu(output) } else { output };

@@ -62,6 +62,12 @@ pub(crate) fn spline(planes: Tensor<3>, to: usize) -> Tensor<3> {
     })
 }
 
+/// Resizes `[count, from, from]` to `[count, to, to]` between the nearest pixels' centres, without antialiasing.
+pub(crate) fn bilinear(planes: Tensor<3>, to: usize) -> Tensor<3> {
+    let from = planes.dims()[1] as f32;
+    separable(planes, to, |distance| (1.0 - distance * from).max(0.0))
+}
+
 /// The cells of [`pool`] along each side.
 const POOL_SIDE: usize = 3;
 /// The cells of [`pool`].

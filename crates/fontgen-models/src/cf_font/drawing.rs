@@ -4,7 +4,7 @@ use super::{CfFont, Fusion, ProjectionLoss, Wanted};
 use crate::dg_font::{Content, DgStyle};
 use crate::images::from_pictures;
 use crate::losses::mean_difference;
-use crate::style::Drawer;
+use crate::style::{Drawer, alike, between};
 use crate::{Adaptation, Optimiser, OptimiserConfig, Pair, Sample, Weights};
 use burn::module::{Param, ParamId};
 use burn::tensor::Tensor;
@@ -24,7 +24,9 @@ pub(crate) struct CfStyle {
     model: CfFont,
     /// `[1, style_dims]`
     vector: Tensor<2>,
-    distances: Vec<f32>,
+    /// From each blended style to the basis fonts, with its share. Blended distances would jump from one
+    /// nearest font to the other.
+    distances: Vec<(Vec<f32>, f32)>,
 }
 
 impl CfStyle {
@@ -33,15 +35,19 @@ impl CfStyle {
         Self {
             model: model.clone(),
             vector: DgStyle::new(&model.network, references).vector,
-            distances: model.basis.distances(&model.gauge, &glyphs),
+            distances: vec![(model.basis.distances(&model.gauge, &glyphs), 1.0)],
         }
     }
 
-    fn content<'a>(&'a self, sources: impl Iterator<Item = (char, &'a Glyph)>) -> Content {
+    fn content<'a>(&'a self, sources: impl Iterator<Item = (char, &'a Glyph)> + Clone) -> Content {
         let CfFont { network, basis, fusion, .. } = &self.model;
-        let wanted =
-            sources.map(|(character, fallback)| Wanted { character, distances: &self.distances, fallback });
-        fusion.fuse(basis, &network.generator.encoder, &Vec::from_iter(wanted))
+        let part = |(distances, share): &'a (Vec<f32>, f32)| {
+            let wanted =
+                sources.clone().map(|(character, fallback)| Wanted { character, distances, fallback });
+            let content = fusion.fuse(basis, &network.generator.encoder, &Vec::from_iter(wanted));
+            if *share == 1.0 { content } else { content.map(|map| map * *share) }
+        };
+        self.distances.iter().map(part).reduce(Content::plus).expect("a style has distances")
     }
 }
 
@@ -51,10 +57,23 @@ impl Drawer for CfStyle {
         from_pictures(self.model.network.generator.mixer.forward(content, self.vector.clone()).pictures)
     }
 
+    fn towards(&self, other: &dyn Drawer, share: f32) -> Box<dyn Drawer> {
+        let other: &Self = alike(other);
+        let parts = [(self, 1.0 - share), (other, share)].into_iter().flat_map(|(style, share)| {
+            style.distances.iter().map(move |(distances, own)| (distances.clone(), own * share))
+        });
+        let vector = between(self.vector.clone(), other.vector.clone(), share);
+        Box::new(Self { model: self.model.clone(), vector, distances: parts.collect() })
+    }
+
     /// Iterative style-vector refinement (ISR).
     fn adapt(&mut self, references: &[Pair], adaptation: Adaptation, progress: &mut dyn FnMut(usize)) {
         let Fusion { projection, projection_weight, refinement_steps, refinement_rate, .. } =
             self.model.fusion;
+        let steps = adaptation.steps.min(refinement_steps);
+        if steps == 0 {
+            return;
+        }
         let (network, device) = (&self.model.network, self.vector.device());
         let references = Vec::from_iter(spread(references, USED));
         let batch = |pairs: &[&Pair]| {
@@ -68,7 +87,7 @@ impl Drawer for CfStyle {
         let vector = Param::initialized(ParamId::new(), self.vector.clone());
         let mut weights = Weights::of(&vector);
         let mut optimiser = Optimiser::new(OPTIMISER, &weights);
-        for step in 0..adaptation.steps.min(refinement_steps) {
+        for step in 0..steps {
             let grads = batches.iter().fold(weights.scaled(DECAY), |sum, (content, targets, weight)| {
                 let vector = weights.put_into_trainable(vector.clone());
                 let made = network.generator.mixer.forward(content.clone(), vector.val()).pictures;

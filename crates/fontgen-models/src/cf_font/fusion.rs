@@ -105,11 +105,6 @@ impl Fusion {
             let mixing = Mixing::new(&shares, glyphs.len(), &encoder.devices()[0]);
             encoder.of_glyphs(glyphs.iter().copied()).map(|map| mixing.apply(map))
         };
-        let sum = |a: Content, b: Content| Content {
-            deep: a.deep + b.deep,
-            half: a.half + b.half,
-            full: a.full + b.full,
-        };
-        glyphs.chunks(BATCH).enumerate().map(part).reduce(sum).expect("a character has a glyph")
+        glyphs.chunks(BATCH).enumerate().map(part).reduce(Content::plus).expect("a character has a glyph")
     }
 }

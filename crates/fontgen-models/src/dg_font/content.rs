@@ -23,6 +23,10 @@ impl Content {
     pub fn map(self, change: impl Fn(Tensor<4>) -> Tensor<4>) -> Self {
         Self { deep: change(self.deep), half: change(self.half), full: change(self.full) }
     }
+
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self { deep: self.deep + other.deep, half: self.half + other.half, full: self.full + other.full }
+    }
 }
 
 /// Three deformable convolutions, each guided by its own input, then residual blocks.

@@ -49,7 +49,7 @@ impl DiscriminatorConfig {
             blocks.push(Block::new(channels, wider, true, init));
             channels = wider;
         }
-        let summary = Conv::he(4, channels, channels, init).without_padding();
+        let summary = Conv::he(4, channels, channels, init).with_padding(0);
         Ok(Discriminator { stem, blocks, summary, heads: Conv::he(1, channels, fonts, init) })
     }
 }

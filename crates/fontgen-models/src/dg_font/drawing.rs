@@ -2,7 +2,7 @@
 
 use super::{DgFont, Generator};
 use crate::images::from_pictures;
-use crate::style::Drawer;
+use crate::style::{Drawer, alike, between};
 use crate::{Pair, Sample, Style};
 use burn::module::Module;
 use burn::tensor::Tensor;
@@ -23,9 +23,7 @@ impl DgStyle {
         let pictures = network.config.pictures(targets, &network.devices()[0]);
         Self { network: network.clone(), vector: network.style_encoder.forward(pictures, None).mean_dim(0) }
     }
-}
 
-impl DgStyle {
     fn pictures<'a>(&self, sources: impl Iterator<Item = &'a Glyph>) -> Tensor<4> {
         let Generator { encoder, mixer } = &self.network.generator;
         mixer.forward(encoder.of_glyphs(sources), self.vector.clone()).pictures
@@ -35,6 +33,11 @@ impl DgStyle {
 impl Drawer for DgStyle {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {
         from_pictures(self.pictures(sources.iter().map(|source| &source.glyph)))
+    }
+
+    fn towards(&self, other: &dyn Drawer, share: f32) -> Box<dyn Drawer> {
+        let vector = between(self.vector.clone(), alike::<Self>(other).vector.clone(), share);
+        Box::new(Self { network: self.network.clone(), vector })
     }
 
     /// It hardly moves strokes, so pixels would say little. This is the distance between style vectors.

@@ -1,14 +1,17 @@
-//! The tensors of a PyTorch file.
+//! The tensors of a PyTorch or safetensors file.
 
 use super::state_dict::StateDict;
 use crate::ModelError;
-use fontgen_data::DataError;
+use crate::tensor_file::floats_of;
+use fontgen_data::{DataError, has_extension};
 use pytorch_reader::{DType, PytorchReader};
+use safetensors::{Dtype, tensor::Metadata};
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-/// A checkpoint of LF-Font, DG-Font or CF-Font, as its authors' code writes it.
+/// A published network's weights, as its authors' code writes them.
 pub struct Checkpoint {
     path: PathBuf,
     /// By their keys in the nested dictionaries, joined with dots.
@@ -22,9 +25,17 @@ pub(super) struct Stored {
 }
 
 impl Checkpoint {
-    /// Reads what `torch.save` wrote, in the zip format or the one before it. No code in it is run.
+    /// Reads a `.safetensors` file, or what `torch.save` wrote, in the zip format or the one before it.
+    /// No code in it is run.
     pub fn read(path: &Path) -> Result<Self, ModelError> {
-        File::open(path).map_err(DataError::reading(path))?;
+        let file = File::open(path).map_err(DataError::reading(path))?;
+        if has_extension(path, &["safetensors"]) {
+            let tensors = safetensors_in(path, file).map_err(|error| ModelError::Import {
+                path: path.to_owned(),
+                cause: format!("it is not a whole safetensors file ({error})"),
+            })?;
+            return Ok(Self { path: path.to_owned(), tensors });
+        }
         let reader = PytorchReader::new(path).map_err(|error| ModelError::Import {
             path: path.to_owned(),
             cause: format!("it is not a whole PyTorch file ({error})"),
@@ -32,10 +43,7 @@ impl Checkpoint {
         let stored = |(name, tensor): (String, pytorch_reader::Tensor)| {
             let shape = tensor.shape().to_vec();
             let values = move || match tensor.dtype() {
-                DType::F32 => {
-                    let bytes = tensor.read().map_err(|error| error.to_string())?;
-                    Ok(bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
-                }
+                DType::F32 => Ok(floats_of(&tensor.read().map_err(|error| error.to_string())?)),
                 other => Err(format!("it holds {other:?}, not 32-bit floats")),
             };
             (name, Stored { shape, values: Box::new(values) })
@@ -56,6 +64,14 @@ impl Checkpoint {
         ModelError::Import { path: self.path.clone(), cause: cause.to_string() }
     }
 
+    /// A file that holds one network and nothing else.
+    pub(crate) fn whole(&self) -> StateDict<'_> {
+        StateDict {
+            checkpoint: self,
+            tensors: self.tensors.iter().map(|(name, tensor)| (&name[..], tensor)).collect(),
+        }
+    }
+
     /// The first of `keys` that it has. The empty key is the whole file.
     pub(super) fn state_dict(&self, keys: &[&str]) -> Result<StateDict<'_>, ModelError> {
         let under = |key: &&str| {
@@ -71,4 +87,29 @@ impl Checkpoint {
             self.refused(format!("it has no `{}`. Give a checkpoint of LF-Font, DG-Font or CF-Font", keys[0]))
         })
     }
+}
+
+/// Reads only the header, since nine tenths of VGG-16 are layers that LPIPS does not use.
+fn safetensors_in(path: &Path, mut file: File) -> io::Result<BTreeMap<String, Stored>> {
+    let mut length = [0; 8];
+    file.read_exact(&mut length)?;
+    let header = io::BufReader::new((&file).take(u64::from_le_bytes(length)));
+    let (metadata, start): (Metadata, _) = (serde_json::from_reader(header)?, file.stream_position()?);
+    if start.checked_add(metadata.data_len() as u64) != Some(file.metadata()?.len()) {
+        return Err(io::Error::other("it is cut off"));
+    }
+    let stored = metadata.tensors().into_iter().map(|(name, info)| {
+        let (path, dtype, (from, to)) = (path.to_owned(), info.dtype, info.data_offsets);
+        let read = move || {
+            let (mut file, mut bytes) = (File::open(&path)?, vec![0; to - from]);
+            file.seek(SeekFrom::Start(start + from as u64))?;
+            file.read_exact(&mut bytes).map(|()| floats_of(&bytes))
+        };
+        let values = move || match dtype {
+            Dtype::F32 => read().map_err(|error| error.to_string()),
+            other => Err(format!("it holds {other:?}, not 32-bit floats")),
+        };
+        (name, Stored { shape: info.shape.clone(), values: Box::new(values) })
+    });
+    Ok(stored.collect())
 }

@@ -9,6 +9,7 @@ mod lf_font;
 mod state_dict;
 
 pub use checkpoint::Checkpoint;
+pub(crate) use state_dict::Names;
 
 use crate::cf_font::{Basis, CfFont, Fusion};
 use crate::{Device, Model, ModelError};

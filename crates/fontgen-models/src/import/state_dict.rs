@@ -8,22 +8,22 @@ use burn::tensor::{Tensor, TensorData};
 use std::collections::BTreeMap;
 
 /// One network's tensors, by their official names.
-pub(super) struct StateDict<'a> {
+pub(crate) struct StateDict<'a> {
     pub(super) checkpoint: &'a Checkpoint,
     pub(super) tensors: BTreeMap<&'a str, &'a Stored>,
 }
 
 /// Rules that turn the start of one of our names into that of the official one. The longest wins.
 #[derive(Default)]
-pub(super) struct Names(BTreeMap<String, String>);
+pub(crate) struct Names(BTreeMap<String, String>);
 
 impl Names {
-    pub(super) fn add(&mut self, ours: impl ToString, official: impl ToString) {
+    pub(crate) fn add(&mut self, ours: impl ToString, official: impl ToString) {
         self.0.insert(ours.to_string(), official.to_string());
     }
 
     /// Adds the same inner names under two outer ones.
-    pub(super) fn add_within(&mut self, ours: &str, official: &str, inner: &[(&str, &str)]) {
+    pub(crate) fn add_within(&mut self, ours: &str, official: &str, inner: &[(&str, &str)]) {
         inner
             .iter()
             .for_each(|(own, theirs)| self.add(format!("{ours}.{own}"), format!("{official}.{theirs}")));
@@ -51,6 +51,12 @@ fn without_ones(shape: &[usize]) -> Vec<usize> {
 }
 
 impl StateDict<'_> {
+    /// Without the tensors whose names start otherwise.
+    pub(crate) fn only(mut self, start: &str) -> Self {
+        self.tensors.retain(|name, _| name.starts_with(start));
+        self
+    }
+
     pub(super) fn has(&self, name: &str) -> bool {
         self.tensors.contains_key(name)
     }
@@ -73,7 +79,7 @@ impl StateDict<'_> {
     }
 
     /// `module` with these tensors. Only those whose names end in one of `unused` may be left over.
-    pub(super) fn fill<M: Module>(
+    pub(crate) fn fill<M: Module>(
         mut self,
         module: M,
         names: &Names,

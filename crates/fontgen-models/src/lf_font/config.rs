@@ -1,6 +1,6 @@
 //! The generator's sizes.
 
-use super::{ContentEncoder, Decoder, LfFont, StyleEncoder};
+use super::{Ablation, ContentEncoder, Decoder, LfFont, StyleEncoder};
 use crate::ModelError;
 use crate::blocks::Init;
 use burn::tensor::Device;
@@ -49,6 +49,7 @@ impl LfFontConfig {
             config: *self,
             decomposition,
             framing: Framing::default(),
+            ablation: Ablation::default(),
         })
     }
 

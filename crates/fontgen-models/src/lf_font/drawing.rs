@@ -1,16 +1,14 @@
 //! One user's style: the references' mean features.
 
-use super::{Features, LfFont, Rows};
+use super::{Blend, Features, LfFont, Rows};
 use crate::images::from_pictures;
-use crate::style::Drawer;
-use crate::{Pair, Sample};
+use crate::style::{Drawer, alike, between};
+use crate::{Pair, Sample, Style};
 use fontgen_data::{Glyph, spread};
 use std::collections::BTreeMap;
 
 /// References that a style factor is read from: the mean hardly moves with more.
 const ENCODED: usize = 64;
-/// References that are encoded together.
-const BATCH: usize = 8;
 
 pub(crate) struct LfStyle {
     network: LfFont,
@@ -19,7 +17,7 @@ pub(crate) struct LfStyle {
 }
 
 impl LfFont {
-    fn encode_glyphs<'a>(&self, glyphs: impl Iterator<Item = (char, &'a Glyph)>) -> Rows {
+    pub(super) fn encode_glyphs<'a>(&self, glyphs: impl Iterator<Item = (char, &'a Glyph)>) -> Rows {
         let (components, glyphs): (Vec<_>, Vec<_>) =
             glyphs.map(|(character, glyph)| (self.decomposition.components(character), glyph)).unzip();
         self.encode(self.pictures(glyphs), &components, None)
@@ -29,14 +27,16 @@ impl LfFont {
 impl LfStyle {
     pub(crate) fn new(network: &LfFont, references: &[Pair]) -> Self {
         // In the first phase, every reference can bring new components.
-        let references =
-            Vec::from_iter(spread(references, if network.is_factorised() { ENCODED } else { usize::MAX }));
+        let references = Vec::from_iter(spread(
+            references,
+            if network.needs_own_components() { usize::MAX } else { ENCODED },
+        ));
         let mut sums = BTreeMap::<_, (Features, f32)>::new();
-        for batch in references.chunks(BATCH) {
+        for batch in references.chunks(Style::BATCH) {
             let rows = network.encode_glyphs(batch.iter().map(|pair| (pair.character, &pair.target)));
             for (row, (_, component)) in rows.labels.iter().enumerate() {
                 let own = rows.features.clone().map(|level| level.narrow(0, row, 1));
-                let key = component.filter(|_| !network.is_factorised());
+                let key = component.filter(|_| network.needs_own_components());
                 let (sum, count) =
                     sums.entry(key).or_insert_with(|| (own.clone().map(|level| level.zeros_like()), 0.0));
                 *sum = Features { skip: sum.skip.clone() + own.skip, last: sum.last.clone() + own.last };
@@ -47,16 +47,13 @@ impl LfStyle {
         Self { network: network.clone(), means: means.collect() }
     }
 
-    /// The second phase: the component factors come from the source glyphs.
-    fn recombined(&self, sources: &[Sample]) -> Features {
-        let rows = self.network.encode_glyphs(sources.iter().map(|source| (source.character, &source.glyph)));
-        let of_each =
-            Vec::from_iter((0..sources.len()).map(|source| rows.mean_where(|glyph, _| glyph == source)));
-        self.network.recombine(self.means[&None].clone(), rows.features.mixed(&of_each))
-    }
-
-    /// The first phase.
+    /// Without factors.
     fn assembled(&self, source: &Sample) -> Features {
+        if let Some(whole) = self.means.get(&None)
+            && !self.network.needs_own_components()
+        {
+            return whole.clone();
+        }
         let components = self.network.decomposition.components(source.character);
         Features::cat(components.iter().map(|&id| self.means[&Some(id)].clone()))
             .map(|level| level.mean_dim(0))
@@ -65,20 +62,45 @@ impl LfStyle {
 
 impl Drawer for LfStyle {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {
-        let style = match self.network.is_factorised() {
-            true => self.recombined(sources),
-            false => Features::cat(sources.iter().map(|source| self.assembled(source))),
-        };
+        if self.network.is_factorised() {
+            let blends = Vec::from_iter((0..sources.len()).map(Blend::only));
+            return self.network.draw_blends(self.means[&None].clone(), sources, &blends);
+        }
+        let style = Features::cat(sources.iter().map(|source| self.assembled(source)));
         from_pictures(
             self.network.decode(style, self.network.pictures(sources.iter().map(|source| &source.glyph))),
         )
+    }
+
+    /// In the first phase, it keeps the components that both have.
+    fn towards(&self, other: &dyn Drawer, share: f32) -> Box<dyn Drawer> {
+        let blended = |(key, own): (&Option<u16>, &Features)| {
+            let (own, other) = (own.clone(), alike::<Self>(other).means.get(key)?.clone());
+            Some((
+                *key,
+                Features {
+                    skip: between(own.skip, other.skip, share),
+                    last: between(own.last, other.last, share),
+                },
+            ))
+        };
+        Box::new(Self {
+            network: self.network.clone(),
+            means: self.means.iter().filter_map(blended).collect(),
+        })
+    }
+
+    fn draw_between(&self, sources: &[Sample; 2], shares: &[f32]) -> Option<Vec<Glyph>> {
+        let blends = Vec::from_iter(shares.iter().map(|&share| Blend { from: 0, to: 1, share }));
+        let draw = |blends| self.network.draw_blends(self.means[&None].clone(), sources, blends);
+        self.network.is_factorised().then(|| blends.chunks(Style::BATCH).flat_map(draw).collect())
     }
 
     fn obstacle(&self, character: char) -> Option<&'static str> {
         let components = self.network.decomposition.components(character);
         let is_covered =
             !components.is_empty() && components.iter().all(|&id| self.means.contains_key(&Some(id)));
-        (!self.network.is_factorised() && !is_covered).then_some(
+        (self.network.needs_own_components() && !is_covered).then_some(
             "a model of LF-Font's first phase draws only what is made of the references' components",
         )
     }

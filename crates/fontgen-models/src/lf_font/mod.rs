@@ -7,7 +7,9 @@
 //!
 //! Pictures here are `[batch, size, size, 1]` with ink -1 and paper 1: see [`LfFont::pictures`].
 
+mod ablation;
 mod attention;
+mod blending;
 mod classifier;
 mod config;
 mod content;
@@ -18,6 +20,8 @@ mod residual;
 mod rows;
 mod style_encoder;
 
+pub use ablation::{Ablation, StyleScope};
+pub use blending::Blend;
 pub use classifier::Classifier;
 pub use config::LfFontConfig;
 pub use discriminator::{Discriminator, DiscriminatorConfig, Verdict};
@@ -31,7 +35,7 @@ use burn::module::Module;
 use burn::tensor::Tensor;
 use content::{ContentEncoder, Decoder};
 use factors::Factors;
-use fontgen_data::{Decomposition, Framing, Glyph};
+use fontgen_data::{CharSet, Decomposition, Framing, Glyph};
 use style_encoder::StyleEncoder;
 
 /// The generator. [`LfFontConfig::init`] builds one.
@@ -48,6 +52,8 @@ pub struct LfFont {
     decomposition: Decomposition,
     #[module(skip)]
     pub(crate) framing: Framing,
+    #[module(skip)]
+    ablation: Ablation,
 }
 
 impl LfFont {
@@ -59,6 +65,25 @@ impl LfFont {
     /// The table whose ids it knows components by.
     pub fn decomposition(&self) -> &Decomposition {
         &self.decomposition
+    }
+
+    /// What it does without.
+    pub fn ablation(&self) -> Ablation {
+        self.ablation
+    }
+
+    /// Without some of its parts. Their weights stay, unused.
+    pub fn ablated(self, ablation: Ablation) -> Self {
+        Self { ablation, ..self }
+    }
+
+    /// The characters of its table of which training met a component.
+    pub fn known_characters(&self) -> CharSet {
+        let learned = self.style_encoder.learned_components();
+        let is_known = |&character: &char| {
+            self.decomposition.components(character).iter().any(|&id| learned[usize::from(id)])
+        };
+        self.decomposition.characters().filter(is_known).collect()
     }
 
     /// Whether it is a model of the second phase.
@@ -85,8 +110,10 @@ impl LfFont {
     /// Encodes each picture once for each of its `components`. With none, it is encoded once, unconditioned.
     pub fn encode(&self, pictures: Tensor<4>, components: &[&[u16]], training: Option<&Training>) -> Rows {
         let rows = |(glyph, components): (usize, &&[u16])| match components {
-            [] => vec![(glyph, None)],
-            _ => components.iter().map(|&component| (glyph, Some(component))).collect(),
+            [_, ..] if self.ablation.style != StyleScope::Universal => {
+                components.iter().map(|&component| (glyph, Some(component))).collect()
+            }
+            _ => vec![(glyph, None)],
         };
         let labels = Vec::from_iter(components.iter().enumerate().flat_map(rows));
         Rows { features: self.style_encoder.forward(pictures, &labels, training), labels }
@@ -104,6 +131,19 @@ impl LfFont {
 
     /// Draws the characters of `sources`, each with one item of `style`.
     pub fn decode(&self, style: Features, sources: Tensor<4>) -> Tensor<4> {
-        self.decoder.forward(style, self.content_encoder.forward(sources))
+        self.decoder.forward(style, self.content(sources))
+    }
+
+    fn content(&self, sources: Tensor<4>) -> Tensor<4> {
+        let [batch, side, ..] = sources.dims();
+        match self.ablation.no_content_encoder {
+            true => Tensor::zeros([batch, side / 8, side / 8, 8 * self.config.channels], &sources.device()),
+            false => self.content_encoder.forward(sources),
+        }
+    }
+
+    /// Whether a font has one feature for each component, taken from references that have it.
+    fn needs_own_components(&self) -> bool {
+        !self.is_factorised() && self.ablation.style == StyleScope::Localised
     }
 }

@@ -77,7 +77,7 @@ impl LfFont {
     /// The style feature of each `wanted` font and list of components, from references' rows. `fonts`
     /// gives each reference's font. In the first phase that font's own rows must have the components.
     pub fn styles(&self, rows: &Rows, fonts: &[usize], wanted: &[(usize, &[u16])]) -> Features {
-        if !self.is_factorised() {
+        if self.needs_own_components() {
             let own = wanted
                 .iter()
                 .map(|&(font, components)| rows.mean_over(components, |glyph| fonts[glyph] == font));
@@ -85,6 +85,9 @@ impl LfFont {
         }
         let styles =
             Vec::from_iter(wanted.iter().map(|&(font, _)| rows.mean_where(|glyph, _| fonts[glyph] == font)));
+        if !self.is_factorised() {
+            return rows.features.mixed(&styles);
+        }
         let components =
             Vec::from_iter(wanted.iter().map(|(_, components)| rows.mean_over(components, |_| true)));
         self.recombine(rows.features.mixed(&styles), rows.features.mixed(&components))

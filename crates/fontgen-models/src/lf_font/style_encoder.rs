@@ -5,6 +5,7 @@ use super::attention::{Cbam, GlobalContext};
 use super::residual::{ResBlock, activate};
 use crate::Training;
 use crate::blocks::{Conv, Init, Mixing};
+use crate::images::floats;
 use burn::module::{Module, Param};
 use burn::tensor::{Int, Tensor, activation::sigmoid};
 use fontgen_ops::average_pool;
@@ -31,6 +32,11 @@ impl StyleEncoder {
             blocks: [(narrow, narrow), (narrow, narrow), (narrow, wide), (wide, wide)]
                 .map(|(inputs, outputs)| ResBlock::new(inputs, outputs, inputs != outputs, init)),
         }
+    }
+
+    /// Whether training met each component: the conditions start at zero.
+    pub(super) fn learned_components(&self) -> Vec<bool> {
+        floats(self.condition.val().abs().sum_dim(1)).into_iter().map(|size| size > 0.0).collect()
     }
 
     /// One item for each of `rows`, which name a picture and a component. The layers before the

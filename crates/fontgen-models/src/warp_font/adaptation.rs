@@ -3,7 +3,7 @@
 use super::field::{warp, warp_bolder};
 use super::{FieldNet, LossWeights, Renderer, WarpFont};
 use crate::images::pair_tensors;
-use crate::style::Drawer;
+use crate::style::{Drawer, alike, between};
 use crate::{Adaptation, Optimiser, OptimiserConfig, Pair, Sample, Weights, to_glyphs, to_tensor};
 use burn::module::{Module, Param, ParamId};
 use burn::tensor::{Device, Tensor, activation::sigmoid};
@@ -106,6 +106,18 @@ impl Drawer for WarpStyle {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {
         let images = to_tensor(sources.iter().map(|source| &source.glyph), &self.device());
         to_glyphs(self.letters(images.clone(), self.tuned.field(&self.prior, images), self.boldness))
+    }
+
+    fn towards(&self, other: &dyn Drawer, share: f32) -> Box<dyn Drawer> {
+        let other: &Self = alike(other);
+        Box::new(Self {
+            teacher: self.teacher.clone(),
+            prior: self.prior.clone(),
+            tuned: Weights::of(&self.tuned)
+                .towards(&Weights::of(&other.tuned), share)
+                .put_into(self.tuned.clone()),
+            boldness: between(self.boldness, other.boldness, share),
+        })
     }
 
     /// Pixel error alone would favour whichever source has least ink.

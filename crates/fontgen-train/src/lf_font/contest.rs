@@ -76,7 +76,8 @@ impl Contest {
 
         let misnamed = |network: &LfFont, classifier: &Classifier, rows: &Rows| {
             let components = Vec::from_iter(rows.labels.iter().filter_map(|(_, id)| id.map(usize::from)));
-            cross_entropy(classifier.forward(network.own_features(rows), Some(training)), &components)
+            let logits = || classifier.forward(network.own_features(rows), Some(training));
+            (!components.is_empty()).then(|| cross_entropy(logits(), &components))
         };
         let (weights, mut terms) = (self.weights, Terms::default());
         terms.add("adversarial", weights.adversarial, || {
@@ -91,8 +92,8 @@ impl Contest {
             )
             .mean()
         });
-        terms.add("reference_class", weights.reference_class, || misnamed(&generator, &classifier, &rows));
-        terms.add("generated_class", weights.generated_class, || {
+        terms.add_if("reference_class", weights.reference_class, || misnamed(&generator, &classifier, &rows));
+        terms.add_if("generated_class", weights.generated_class, || {
             let frozen = in_phase(self.generator.frozen(), *is_factorised);
             misnamed(&frozen, &self.classifier.frozen(), &frozen.encode(made, &targets.components, None))
         });

@@ -11,7 +11,7 @@ use crate::trainer::{Labels, Losses, Needs, Trainer};
 use crate::{Preset, TrainError};
 use batches::{Entry, Sampler};
 use contest::{Contest, Glyphs, Round};
-use fontgen_models::lf_font::{LfFont, LfFontConfig};
+use fontgen_models::lf_font::{LfFont, LfFontConfig, StyleScope};
 use fontgen_models::{Device, Method, Model, ModelError, Training, Weights};
 use rand::{Rng, rngs::ChaCha8Rng};
 use recipe::Recipe;
@@ -36,7 +36,10 @@ fn starting_network(
     init: Option<&LfFont>,
     device: &Device,
 ) -> Result<LfFont, ModelError> {
-    let network = config.model.init(config.recipe.decomposition()?, config.seed, device)?;
+    let network = config
+        .model
+        .init(config.recipe.decomposition()?, config.seed, device)?
+        .ablated(config.recipe.ablation);
     let with_factors = |network: LfFont| network.with_new_factors(config.seed.rotate_left(32) ^ 1);
     match init {
         None => Ok(with_factors(network)),
@@ -84,6 +87,8 @@ impl Trainer for LfTrainer {
     ) -> Result<Self, TrainError> {
         let init = if let Some(Model::LfFont(network)) = init { Some(network) } else { None };
         let (recipe, network) = (&config.recipe, starting_network(config, init, device)?);
+        // One style for a whole font leaves nothing to factorise.
+        let has_factors = recipe.ablation.style == StyleScope::Localised;
         let sampler = Sampler::new(recipe.batch, network.decomposition().clone(), corpus);
         Ok(Self {
             contest: Contest::new(
@@ -96,9 +101,9 @@ impl Trainer for LfTrainer {
             sampler,
             schedule: recipe.schedule,
             steps: config.steps,
-            due: second_phase_start(recipe.factorised_share, config.steps),
+            due: if has_factors { second_phase_start(recipe.factorised_share, config.steps) } else { NEVER },
             // The first phase would undo what a factorised model has learned.
-            factorised_since: if init.is_some_and(LfFont::is_factorised) { 0 } else { NEVER },
+            factorised_since: if has_factors && init.is_some_and(LfFont::is_factorised) { 0 } else { NEVER },
             device: device.clone(),
         })
     }

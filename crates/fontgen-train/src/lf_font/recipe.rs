@@ -6,7 +6,7 @@ use crate::learner::{Optimising, Rule};
 use crate::schedule::Schedule;
 use fontgen_data::Decomposition;
 use fontgen_models::ModelError;
-use fontgen_models::lf_font::{DiscriminatorConfig, LfFontConfig};
+use fontgen_models::lf_font::{Ablation, DiscriminatorConfig, LfFontConfig};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -17,6 +17,8 @@ pub(crate) struct Recipe {
     pub(super) factorised_share: f64,
     /// A table's JSON file, and its primals if it has any. With neither, the built-in table.
     decomposition: Vec<PathBuf>,
+    #[serde(default)]
+    pub(super) ablation: Ablation,
     pub(super) batch: Sampling,
     pub(super) schedule: Schedule,
     pub(super) discriminator: DiscriminatorConfig,
@@ -57,6 +59,7 @@ impl Recipe {
         Self {
             factorised_share: 50.0 / 850.0,
             decomposition: Vec::new(),
+            ablation: Ablation::default(),
             batch: Sampling {
                 references: 3,
                 items: 8,

@@ -1,0 +1,32 @@
+//! Pseudo labels: which character a picture shows, where its name does not say.
+
+use super::{ink, picture};
+use crate::{CharSet, DataError, FontError, NamedSet, Recogniser, Sources};
+use rayon::prelude::*;
+use std::path::PathBuf;
+
+/// Stands for any CJK letter, while a picture's own is unknown.
+const ANY_LETTER: char = '字';
+
+impl Recogniser {
+    /// One for the letters of the four national sets, and kana.
+    pub fn of_common_letters(fonts: &Sources) -> Result<Self, FontError> {
+        let sets = [NamedSet::Gb2312, NamedSet::Big5, NamedSet::Jis0208, NamedSet::Ks2350, NamedSet::Kana];
+        Self::new(fonts, &Vec::from_iter(CharSet::from_iter(sets.into_iter().flat_map(NamedSet::characters))))
+    }
+}
+
+/// A picture with no drawing gets any label, and is left out later.
+pub(super) fn characters(paths: &[PathBuf], guides: &Sources) -> Result<Vec<char>, DataError> {
+    if paths.is_empty() {
+        return Ok(Vec::new());
+    }
+    let recogniser = Recogniser::of_common_letters(guides)?;
+    let guess = |path: &PathBuf| {
+        let drawing = ink::find(&picture::read(path)?, ANY_LETTER, None).ok();
+        Ok(drawing
+            .and_then(|drawing| recogniser.read(&drawing.glyph(drawing.own_frame(), 128)))
+            .unwrap_or(ANY_LETTER))
+    };
+    paths.par_iter().map(guess).collect::<Vec<_>>().into_iter().collect()
+}

@@ -1,0 +1,182 @@
+//! Scores models on a pack, by the protocols of the three papers.
+
+mod judges;
+mod plan;
+mod rivals;
+mod trial;
+
+use crate::metrics::Meter;
+use crate::{ClassifierRecipe, EvalError, Networks, Progress, Recognition, Report};
+use fontgen_data::{CharSet, DataError, Face, NamedSet, Pack, Recogniser, Script, Sources};
+use fontgen_models::{Adaptation, Device, Model, ModelError, bundled_sources};
+use fontgen_train::Preset;
+use judges::Judges;
+use plan::Plan;
+use rivals::Rivals;
+use std::path::PathBuf;
+use trial::Trial;
+
+/// What to score, and how. Start from [`Benchmark::new`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Benchmark {
+    /// The dataset pack. Its `test` designs are the unseen fonts.
+    pub data: PathBuf,
+    /// Each model, under its name in the tables.
+    pub models: Vec<(String, Model)>,
+    /// Fonts to take strokes from, in order, before the bundled ones.
+    pub sources: Vec<PathBuf>,
+    /// The scripts to draw. Those that the pack lacks are passed over.
+    pub scripts: Vec<Script>,
+    /// The characters that the models were trained on. The pack's others are unseen.
+    pub seen_characters: CharSet,
+    /// Training designs of the pack that the models were not trained on.
+    pub skipped_designs: Vec<String>,
+    /// How many training designs are scored.
+    pub seen_fonts: usize,
+    /// Characters in each table.
+    pub characters: usize,
+    /// Numbers of references. The first is that of all tables, and the others sweep the first table.
+    pub references: Vec<usize>,
+    /// How often the references are drawn anew.
+    pub draws: usize,
+    /// The references' script, if it is not the one that is drawn.
+    pub reference_script: Option<Script>,
+    /// Whether the references' characters are guessed and not given.
+    pub unlabelled: bool,
+    /// See [`Imitator::borrows_components`](fontgen_models::Imitator::borrows_components).
+    pub borrows_components: bool,
+    /// Steps of tuning to the references, at most.
+    pub adaptation_steps: usize,
+    /// The width and height to score at. `None` is the pack's.
+    pub size: Option<usize>,
+    /// The networks of LPIPS and FID.
+    pub networks: Networks,
+    /// Whether to take LF-Font's metrics, which need two classifiers for each script.
+    pub classifies: bool,
+    /// How classifiers and recognisers are trained.
+    pub classifier_recipe: ClassifierRecipe,
+    /// A folder that keeps the classifiers from one run to the next.
+    pub classifier_folder: Option<PathBuf>,
+    /// LF-FontMix's experiment.
+    pub recognition: Option<Recognition>,
+    /// The seed of every choice.
+    pub seed: u64,
+    /// Where to compute. The models must be there too.
+    pub device: Device,
+}
+
+impl Benchmark {
+    /// Only the baselines, with small classifiers and no pretrained network, on the CPU.
+    pub fn new(data: impl Into<PathBuf>) -> Self {
+        Self {
+            data: data.into(),
+            models: Vec::new(),
+            sources: Vec::new(),
+            scripts: vec![Script::Han, Script::Hangul, Script::Kana],
+            seen_characters: &NamedSet::Gb2312.characters() | &NamedSet::Ks2350.characters(),
+            skipped_designs: Vec::new(),
+            seen_fonts: 4,
+            characters: 100,
+            references: vec![16],
+            draws: 3,
+            reference_script: None,
+            unlabelled: false,
+            borrows_components: true,
+            adaptation_steps: Adaptation::default().steps,
+            size: None,
+            networks: Networks::default(),
+            classifies: true,
+            classifier_recipe: ClassifierRecipe::new(Preset::Small),
+            classifier_folder: None,
+            recognition: None,
+            seed: 0,
+            device: Device::flex(),
+        }
+    }
+
+    /// The same benchmark gives the same report. Memory does not grow with the number of glyphs.
+    pub fn run(&self, mut progress: impl FnMut(Progress) + Send) -> Result<Report, EvalError> {
+        rayon::scope(|_| self.score(&mut progress))
+    }
+
+    fn score(&self, progress: &mut dyn FnMut(Progress)) -> Result<Report, EvalError> {
+        self.check()?;
+        let pack = Pack::open(&self.data)?;
+        DataError::check_designs(
+            &self.skipped_designs,
+            &pack.fonts().iter().map(|font| &font.design[..]).collect(),
+        )?;
+        let chosen = Sources(self.sources.iter().map(|path| Face::open(path)).collect::<Result<_, _>>()?);
+        let rivals = Rivals::new(self, chosen, bundled_sources());
+        let (plans, mut notes) = self.plans(&pack, &rivals)?;
+        let experiment = self
+            .recognition
+            .as_ref()
+            .map(|recognition| recognition.prepare(&pack, &self.seen_characters, self.seed, &self.device));
+        let experiment = experiment.transpose()?;
+        let courses =
+            plans.iter().map(|plan| self.classifies.then(|| Judges::course(self, &pack, plan)).transpose());
+        let courses = courses.collect::<Result<Vec<_>, _>>()?;
+        let meter = Meter::new(
+            &self.networks,
+            self.size.unwrap_or(pack.size()),
+            self.characters,
+            &self.device,
+            progress,
+        )?;
+        let recogniser =
+            self.unlabelled.then(|| Recogniser::of_common_letters(&rivals.sources)).transpose()?;
+
+        let mut tables = Vec::new();
+        for (plan, course) in plans.iter().zip(courses) {
+            let judges = course.map(|course| course.finish(self, progress)).transpose()?;
+            let trial = Trial {
+                benchmark: self,
+                pack: &pack,
+                plan,
+                rivals: &rivals,
+                meter: &meter,
+                judges: judges.as_ref(),
+                recogniser: recogniser.as_ref(),
+            };
+            tables.extend(trial.tables(&mut notes, progress)?);
+        }
+        let recognition = experiment
+            .map(|experiment| experiment.run(&self.classifier_recipe, self.seed, &self.device, progress));
+        notes.extend(meter.missing);
+        Ok(Report { size: meter.size, tables, recognition: recognition.transpose()?, notes })
+    }
+
+    fn check(&self) -> Result<(), ModelError> {
+        ModelError::check_range("characters", self.characters, 1..=100_000)?;
+        ModelError::check_range("draws", self.draws, 1..=1000)?;
+        ModelError::check_range("the number of `references`", self.references.len(), 1..=100)?;
+        self.references
+            .iter()
+            .try_for_each(|&count| ModelError::check_range("references", count, 1..=4000))?;
+        self.classifier_recipe.check()
+    }
+
+    /// Also gives what had to be left out.
+    fn plans(&self, pack: &Pack, rivals: &Rivals) -> Result<(Vec<Plan>, Vec<String>), EvalError> {
+        let (drawable, mut notes) = (rivals.characters()?, Vec::new());
+        let scripts = std::collections::BTreeSet::from_iter(self.scripts.iter().copied());
+        let plans = Vec::from_iter(
+            scripts.into_iter().filter_map(|script| Plan::new(self, pack, script, &drawable, &mut notes)),
+        );
+        if plans.is_empty() {
+            let (characters, references) = (self.characters, self.most_references());
+            let lack = format!(
+                "no font has {characters} characters to score beside {references} references that are among the seen characters. \
+                 Lower `--characters` or `--references`, or name the seen ones with `--chars`"
+            );
+            return Err(EvalError::SmallPack { path: self.data.clone(), lack });
+        }
+        Ok((plans, notes))
+    }
+
+    fn most_references(&self) -> usize {
+        self.references.iter().copied().max().unwrap_or(0)
+    }
+}

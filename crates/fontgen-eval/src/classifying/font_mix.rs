@@ -1,0 +1,117 @@
+//! LF-FontMix as a folder of labelled pictures, for other trainers.
+
+use super::augmentation::font_mix;
+use super::samples;
+use crate::{EvalError, Progress};
+use fontgen_data::{CharSet, DataError, OutputFile, Pack, Script, Sheet, Sources, Split};
+use fontgen_models::{Device, Imitator, Model, ModelError, bundled_sources};
+use rand::{SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const BATCH: usize = 16;
+
+/// Blends of a pack's training glyphs, to be written as numbered pictures with a `labels.csv`. Start from
+/// [`FontMixFolder::new`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FontMixFolder {
+    /// A second-phase LF-Font.
+    pub model: PathBuf,
+    /// The dataset pack.
+    pub data: PathBuf,
+    /// The folder to write, which must be new or empty.
+    pub output: PathBuf,
+    /// How many pictures.
+    pub count: usize,
+    /// `None` is all of the pack's.
+    pub characters: Option<CharSet>,
+    /// The seed of the blends.
+    pub seed: u64,
+    /// Where to compute.
+    pub device: Device,
+}
+
+/// An LF-Font that draws from the bundled sans, and the CJK letters that it knows and that font has.
+pub(super) fn open_mixer(model: &Path, device: &Device) -> Result<(Imitator, CharSet), EvalError> {
+    let (model, sources) = (Model::load(model, device)?, bundled_sources());
+    let known = match &model {
+        Model::LfFont(network) if network.is_factorised() => network.known_characters(),
+        _ => return Err(ModelError::NotFactorised.into()),
+    };
+    let letters = sources.0[0].mapped().filter(|&c| Script::of(c).is_some() && known.contains(&c)).collect();
+    Ok((Imitator::new(model, Sources::default(), sources), letters))
+}
+
+impl FontMixFolder {
+    /// 1,000 pictures, on the CPU.
+    pub fn new(model: impl Into<PathBuf>, data: impl Into<PathBuf>, output: impl Into<PathBuf>) -> Self {
+        Self {
+            model: model.into(),
+            data: data.into(),
+            output: output.into(),
+            count: 1000,
+            characters: None,
+            seed: 0,
+            device: Device::flex(),
+        }
+    }
+
+    /// Writes the folder, all or nothing.
+    pub fn write(&self, mut progress: impl FnMut(Progress) + Send) -> Result<(), EvalError> {
+        ModelError::check_range("count", self.count, 1..=10_000_000)?;
+        if self.output.exists()
+            && !fs::read_dir(&self.output).is_ok_and(|mut entries| entries.next().is_none())
+        {
+            return Err(EvalError::Occupied { path: self.output.clone() });
+        }
+        let (pack, (imitator, letters)) = (Pack::open(&self.data)?, open_mixer(&self.model, &self.device)?);
+        let is_wanted = |c: &char| {
+            letters.contains(c) && self.characters.as_ref().is_none_or(|wanted| wanted.contains(c))
+        };
+        let fonts = pack.fonts().iter().enumerate().filter(|(_, font)| font.split == Split::Train);
+        let all = Vec::from_iter(fonts.flat_map(|(index, font)| {
+            font.characters.iter().copied().filter(is_wanted).map(move |c| (index, c))
+        }));
+        if all.is_empty() {
+            let lack =
+                "no training font has a wanted character that the model knows. Give other characters".into();
+            return Err(EvalError::SmallPack { path: self.data.clone(), lack });
+        }
+
+        let failed = |source| DataError::writing(&self.output)(source);
+        let output = std::path::absolute(&self.output).map_err(failed)?;
+        let parent = output.parent().unwrap_or(&output);
+        let draft = fs::create_dir_all(parent)
+            .and_then(|()| tempfile::Builder::new().prefix(OutputFile::TEMPORARY_PREFIX).tempdir_in(parent));
+        let draft = draft.map_err(failed)?;
+        let folder = draft.path().join("pictures");
+        fs::create_dir(&folder).map_err(failed)?;
+        let mut labels =
+            csv::Writer::from_path(folder.join("labels.csv")).map_err(|error| failed(error.into()))?;
+        let mut label = |row: [String; 4]| labels.write_record(row).map_err(|error| failed(error.into()));
+        label(["file", "character", "other_character", "other_share"].map(String::from))?;
+
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        for start in (0..self.count).step_by(BATCH) {
+            let batch =
+                samples(&pack, &Vec::from_iter((0..BATCH).filter_map(|_| all.choose(&mut random).copied())))?;
+            for (number, (glyph, blend)) in (start..self.count).zip(font_mix(&imitator, &batch, &mut random)?)
+            {
+                let name = format!("mix-{number:07}.png");
+                Sheet::of(&glyph)
+                    .to_png()
+                    .and_then(|png| fs::write(folder.join(&name), png))
+                    .map_err(failed)?;
+                let [own, other] = [blend.from, blend.to].map(|item| batch[item].character.into());
+                label([name, own, other, format!("{:.4}", blend.share)])?;
+                progress(Progress { stage: "Mixing", done: number + 1, total: self.count });
+            }
+        }
+        labels.flush().map_err(failed)?;
+        drop(labels);
+        // Not every system renames onto an empty folder.
+        fs::remove_dir(&output).ok();
+        Ok(fs::rename(&folder, &output).map_err(failed)?)
+    }
+}

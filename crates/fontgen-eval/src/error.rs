@@ -1,0 +1,43 @@
+//! Why nothing was scored.
+
+use fontgen_data::{DataError, FontError};
+use fontgen_models::ModelError;
+use std::path::PathBuf;
+
+/// Why nothing was scored.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message documents it")]
+pub enum EvalError {
+    #[error(transparent)]
+    Data(#[from] DataError),
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    #[error("{name}: cannot be downloaded ({cause}). Give the path of a local copy")]
+    Download { name: String, cause: String },
+    #[error("{made} and {real} do not match: {cause}")]
+    Mismatch { made: PathBuf, real: PathBuf, cause: String },
+    #[error(
+        "{metric} needs more images on each side than its network has features ({features}), and would get {images}. \
+         Score more characters, or leave it out"
+    )]
+    TooFewImages { metric: &'static str, features: usize, images: usize },
+    #[error("a Fréchet distance cannot be taken: {0}")]
+    Frechet(&'static str),
+    #[error(
+        "{path}: was trained for other {what}. Repeat that evaluation's pack, seed and numbers, or choose a new folder"
+    )]
+    OtherClassifier { path: PathBuf, what: &'static str },
+    #[error("{path}: {lack}")]
+    SmallPack { path: PathBuf, lack: String },
+    #[error("{path}: is not an empty folder. Choose a new one")]
+    Occupied { path: PathBuf },
+    #[error("a classifier's training diverged. Try another seed")]
+    Diverged,
+}
+
+impl From<FontError> for EvalError {
+    fn from(error: FontError) -> Self {
+        Self::Data(error.into())
+    }
+}

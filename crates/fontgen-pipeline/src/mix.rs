@@ -1,0 +1,141 @@
+//! Interpolation between two styles or between characters, as a sheet or as a font.
+
+use crate::assembly::Assembly;
+use crate::inputs::{Inputs, check_output};
+use crate::{Job, PipelineError, Progress, Stage, Summary};
+use fontgen_data::{CharSet, Glyph, OutputFile, Script, Sheet, has_extension, spread};
+use fontgen_export::FamilyName;
+use fontgen_models::ModelError;
+use std::path::PathBuf;
+
+/// The most glyphs of a sheet, or between characters.
+const LIMIT: usize = 4096;
+/// A sheet's characters, unless they are chosen.
+const SHOWN: usize = 10;
+const SHARES: [f32; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+
+/// What [`mix`] goes between.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Between {
+    /// From the job's references to these. A sheet has a row for each share, and a font has one share.
+    Styles(Vec<PathBuf>),
+    /// From the first character of each pair to the second, which only LF-Font can do. A sheet has a row
+    /// for each pair, and a font has those rows' glyphs from U+E000 on.
+    Characters(Vec<[char; 2]>),
+}
+
+/// Writes a `.png` sheet or a `.ttf` font of what lies `shares` of the way, each from 0 to 1.
+///
+/// With no shares, a font between styles lies halfway, and anything else goes in quarters.
+pub fn mix(
+    job: &Job,
+    between: &Between,
+    shares: &[f32],
+    mut progress: impl FnMut(Progress) + Send,
+) -> Result<Summary, PipelineError> {
+    let others = if let Between::Styles(others) = between { &others[..] } else { &[] };
+    let family = check_output(job, &["ttf", "png"], others)?;
+    let is_sheet = has_extension(&job.output, &["png"]);
+    let shares = match (shares, between) {
+        ([], Between::Styles(_)) if !is_sheet => &[0.5],
+        ([_, _, ..], Between::Styles(_)) if !is_sheet => return Err(PipelineError::SeveralShares),
+        ([], _) => &SHARES[..],
+        _ => shares,
+    };
+    shares.iter().try_for_each(|&share| ModelError::check_range("share", share, 0.0..=1.0))?;
+    rayon::scope(|_| {
+        let progress = &mut |stage, done, total| progress(Progress { stage, done, total });
+        let mixer = Mixer { job, inputs: Inputs::open(job)?, family, shares, is_sheet };
+        match between {
+            Between::Styles(others) => mixer.styles(others, progress),
+            Between::Characters(pairs) => mixer.characters(pairs, progress),
+        }
+    })
+}
+
+struct Mixer<'a> {
+    job: &'a Job,
+    inputs: Inputs,
+    family: FamilyName,
+    shares: &'a [f32],
+    is_sheet: bool,
+}
+
+impl Mixer<'_> {
+    fn styles(
+        &self,
+        others: &[PathBuf],
+        progress: &mut dyn FnMut(Stage, usize, usize),
+    ) -> Result<Summary, PipelineError> {
+        let Self { job, inputs, .. } = self;
+        let samples = vec![inputs.samples(job, &job.references)?, inputs.samples(job, others)?];
+        let mut wanted = inputs.wanted(job, &samples[0], &CharSet::new())?;
+        if self.is_sheet {
+            if job.characters.is_none() {
+                wanted.retain(|&character| Script::of(character).is_some());
+                wanted = spread(&wanted, SHOWN).copied().collect();
+            }
+            self.check_count(wanted.len())?;
+        }
+        let (glyphs, steps) =
+            ([0, 1].map(|end| &samples[end].references.glyphs), 2 * inputs.adaptation_steps());
+        let spectrum = inputs.imitator.learn_both(glyphs, |done| progress(Stage::Adapting, done, steps))?;
+
+        let first = spectrum.at(self.shares[0])?;
+        let (mut assembly, mut rows) = (Assembly::new(self.family.clone(), first.sources()), Vec::new());
+        assembly.draw(wanted.clone(), &first, |done, total| progress(Stage::Drawing, done, total))?;
+        if self.is_sheet {
+            wanted.retain(|&character| first.obstacle(character).is_none());
+            for &share in self.shares {
+                rows.push(
+                    spectrum.at(share)?.draw(&wanted)?.into_iter().flatten().map(|made| made.glyph).collect(),
+                );
+            }
+        }
+        self.save(assembly.finish(inputs.imitator.model(), samples), &rows)
+    }
+
+    fn characters(
+        &self,
+        pairs: &[[char; 2]],
+        progress: &mut dyn FnMut(Stage, usize, usize),
+    ) -> Result<Summary, PipelineError> {
+        let Self { job, inputs, .. } = self;
+        self.check_count(pairs.len())?;
+        if !inputs.imitator.has_factors() {
+            return Err(ModelError::NotFactorised.into());
+        }
+        let samples = inputs.samples(job, &job.references)?;
+        let style = inputs.imitator.learn(&samples.references.glyphs, |_| {})?;
+        let (mut assembly, mut rows, mut codes) =
+            (Assembly::new(self.family.clone(), style.sources()), Vec::new(), '\u{E000}'..);
+        for &pair in pairs {
+            let made = style.draw_between(pair, self.shares)?;
+            rows.push(made.iter().map(|made| made.glyph.clone()).collect());
+            assembly.add(
+                &Vec::from_iter(codes.by_ref().take(made.len())),
+                &Vec::from_iter(made.into_iter().map(Some)),
+            );
+            progress(Stage::Drawing, rows.len(), pairs.len());
+        }
+        self.save(assembly.finish(inputs.imitator.model(), vec![samples]), &rows)
+    }
+
+    fn check_count(&self, lines: usize) -> Result<(), PipelineError> {
+        let count = lines * self.shares.len();
+        if count <= LIMIT { Ok(()) } else { Err(PipelineError::LargeMix { count, limit: LIMIT }) }
+    }
+
+    fn save(
+        &self,
+        (font, summary): (fontgen_export::Font, Summary),
+        rows: &[Vec<Glyph>],
+    ) -> Result<Summary, PipelineError> {
+        match (summary.characters, self.is_sheet) {
+            (0, _) => return Err(PipelineError::NothingMixed),
+            (_, true) => Sheet::grid(rows).save(&self.job.output)?,
+            (_, false) => OutputFile::save(&self.job.output, &font.to_ttf()?)?,
+        }
+        Ok(summary)
+    }
+}

@@ -1,0 +1,190 @@
+//! Interpolation, pseudo labels and other scripts, with the bundled model and those in `models/`.
+
+use fontgen_data::{Face, Glyph, Sheet, Sources};
+use fontgen_models::lf_font::Blend;
+use fontgen_models::{Device, Imitator, Model, ModelError, Sample, bundled_sources};
+use fontgen_pipeline::{Between, Job, PipelineError, characters_in, generate, mix};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+const REFERENCES: &str = "永和天地春水道家";
+const LF_FONT: &str = "models/lf-font.safetensors";
+
+/// The sans with strokes that are `bolder` pixels of 128 wider.
+fn glyphs(text: &str, bolder: usize) -> BTreeMap<char, Glyph> {
+    let characters = Vec::from_iter(text.chars());
+    let widened = |glyph: Glyph| {
+        let steps = || (0..=bolder).flat_map(|y| (0..=bolder).map(move |x| 128 * y + x));
+        let ink = |at: usize| {
+            steps().filter_map(|step| glyph.ink().get((at + step).saturating_sub(129 * (bolder / 2)))).max()
+        };
+        Glyph::new(128, (0..128 * 128).map(|at| *ink(at).unwrap_or(&0)).collect())
+    };
+    let rendered = bundled_sources().0[0].render(&characters, 128).unwrap();
+    characters.iter().copied().zip(rendered.into_iter().map(|found| widened(found.unwrap().glyph))).collect()
+}
+
+fn imitator(model: Model) -> Imitator {
+    let mut imitator = Imitator::new(model, Sources(bundled_sources().0[..1].into()), Sources::default());
+    imitator.adaptation.steps = 2;
+    imitator
+}
+
+fn load(path: &str) -> Model {
+    Model::load(Path::new(path), &Device::flex()).unwrap()
+}
+
+fn ink(glyph: &Glyph) -> f32 {
+    glyph.coverage().sum()
+}
+
+fn write_pictures(folder: &Path, bolder: usize, name: impl Fn(usize, char) -> String) -> PathBuf {
+    for (index, (&character, glyph)) in glyphs(REFERENCES, bolder).iter().enumerate() {
+        Sheet::of(glyph).save(&folder.join(name(index, character) + ".png")).unwrap();
+    }
+    folder.to_owned()
+}
+
+fn named(_: usize, character: char) -> String {
+    character.into()
+}
+
+fn quick(references: &Path, output: PathBuf, text: &str) -> Job {
+    let mut job = Job { characters: Some(characters_in(text)), ..Job::new([references], output) };
+    job.adaptation.steps = 0;
+    job
+}
+
+#[test]
+fn every_method_goes_from_one_style_to_the_other() {
+    let small = ["lf", "dg", "cf"].map(|method| load(&format!("models/{method}-font.safetensors")));
+    for imitator in small.into_iter().chain([Model::bundled(&Device::flex())]).map(imitator) {
+        let (method, ends) = (imitator.model().method(), [0, 6].map(|bolder| glyphs(REFERENCES, bolder)));
+        let spectrum = imitator.learn_both(ends.each_ref(), |_| {}).unwrap();
+        let made = [0.0, 0.5, 1.0]
+            .map(|share| spectrum.at(share).unwrap().draw_normalised(&['河']).unwrap().remove(0));
+        for (made, references) in [&made[0], &made[2]].into_iter().zip(&ends) {
+            let alone =
+                imitator.learn(references, |_| {}).unwrap().draw_normalised(&['河']).unwrap().remove(0);
+            assert!(fontgen_eval::l1(made, &alone) < 1e-4, "{method}");
+        }
+        let progress = (ink(&made[1]) - ink(&made[0])) / (ink(&made[2]) - ink(&made[0]));
+        assert!((0.2..0.8).contains(&progress), "{method}: {progress}");
+        assert!(spectrum.at(1.5).is_err() && spectrum.at(f32::NAN).is_err());
+    }
+}
+
+#[test]
+fn lf_font_goes_from_one_character_to_another() {
+    let (imitator, references) = (imitator(load(LF_FONT)), glyphs(REFERENCES, 0));
+    let style = imitator.learn(&references, |_| {}).unwrap();
+    let (ends, made) = (
+        style.draw_normalised(&['山', '河']).unwrap(),
+        style.draw_between(['山', '河'], &[0.0, 0.5, 1.0]).unwrap(),
+    );
+    assert!(
+        fontgen_eval::l1(&made[0].glyph, &ends[0]) < 1e-4
+            && fontgen_eval::l1(&made[2].glyph, &ends[1]) < 1e-4
+    );
+    assert!(
+        ends.iter()
+            .all(|end| (ends[0].correlation(&ends[1]) + 0.1..0.98).contains(&made[1].glyph.correlation(end)))
+    );
+
+    let other = self::imitator(load("models/dg-font.safetensors"));
+    assert!(matches!(
+        other.learn(&references, |_| {}).unwrap().draw_between(['山', '河'], &[0.5]),
+        Err(ModelError::NotFactorised)
+    ));
+}
+
+#[test]
+fn font_mix_takes_the_style_and_the_character_from_different_pictures() {
+    let pictures = [('河', 0), ('花', 6)].map(|(character, bolder)| Sample {
+        character,
+        glyph: glyphs(&character.to_string(), bolder).remove(&character).unwrap(),
+    });
+    let [first, second] = [0.0, 1.0].map(|share| Blend { from: 0, to: 1, share });
+    let made = imitator(load(LF_FONT))
+        .font_mix(&pictures, &[first, second, first], &[first, first, second])
+        .unwrap();
+    let shows_first = |glyph: &Glyph| {
+        glyph.correlation(&pictures[0].glyph.resized(64)) > glyph.correlation(&pictures[1].glyph.resized(64))
+    };
+    assert_eq!(Vec::from_iter(made.iter().map(shows_first)), [true, true, false]);
+    assert!(ink(&made[1]) > 1.3 * ink(&made[0]));
+}
+
+#[test]
+fn a_han_model_draws_hangul_with_components_borrowed_from_han() {
+    let (mut imitator, references, sans) = (imitator(load(LF_FONT)), glyphs(REFERENCES, 4), glyphs("한", 0));
+    let mut draw = |borrows| {
+        imitator.borrows_components = borrows;
+        imitator.learn(&references, |_| {}).unwrap().draw_normalised(&['한', '河']).unwrap()
+    };
+    let (borrowed, plain) = (draw(true), draw(false));
+    assert!(borrowed[0] != plain[0] && borrowed[1] == plain[1]);
+    assert!(
+        borrowed[0].correlation(&sans[&'한'].resized(64)) > 0.5
+            && 4.0 * ink(&borrowed[0]) > ink(&sans[&'한'])
+    );
+}
+
+#[test]
+fn unlabelled_pictures_give_the_same_style_and_stay_out_of_the_font() {
+    let folder = tempfile::tempdir().unwrap();
+    let labelled =
+        quick(&write_pictures(&folder.path().join("named"), 3, named), folder.path().join("a.ttf"), "河");
+    // 5929 would be 天.
+    let photos = write_pictures(&folder.path().join("photos"), 3, |index, _| (5929 + index).to_string());
+    Sheet::new(90, 90).save(&photos.join("IMG_0001.png")).unwrap();
+    let unlabelled = Job { unlabelled: true, ..quick(&photos, folder.path().join("b.ttf"), "河") };
+
+    generate(&labelled, |_| {}).unwrap();
+    let summary = generate(&unlabelled, |_| {}).unwrap();
+    assert_eq!(String::from_iter(summary.guesses.values()), String::from_iter(characters_in(REFERENCES)));
+    assert!(summary.characters == 1 && summary.left_out.len() == 1);
+    let outline =
+        |job: &Job| Face::open(&job.output).unwrap().render(&['河'], 64).unwrap().remove(0).unwrap().glyph;
+    let ink_in_ems =
+        |job: &Job| ink(&outline(job)) * Face::open(&job.output).unwrap().placement().size.powi(2);
+    assert!((ink_in_ems(&labelled) / ink_in_ems(&unlabelled) - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn a_mix_is_written_as_a_sheet_or_a_font() {
+    let folder = tempfile::tempdir().unwrap();
+    let [light, bold] =
+        [0, 6].map(|bolder| write_pictures(&folder.path().join(bolder.to_string()), bolder, named));
+    let job =
+        |name: &str| Job { model: Some(LF_FONT.into()), ..quick(&light, folder.path().join(name), "山河") };
+    let (styles, characters) =
+        (Between::Styles(vec![bold]), Between::Characters(vec![['山', '河'], ['明', '花']]));
+    for between in [&styles, &characters] {
+        mix(&job("sheet.png"), between, &[0.0, 1.0], |_| {}).unwrap();
+        assert_eq!(Glyph::open(&job("sheet.png").output).unwrap().side(), 128);
+    }
+    for (between, drawn) in
+        [(&styles, characters_in("山河")), (&characters, ('\u{E000}'..='\u{E009}').collect())]
+    {
+        mix(&job("font.ttf"), between, &[], |_| {}).unwrap();
+        assert_eq!(Face::open(&job("font.ttf").output).unwrap().characters().unwrap(), drawn);
+    }
+
+    let refusal = |job: Job, between, shares: &[f32]| {
+        let error = mix(&job, between, shares, |_| {}).unwrap_err();
+        assert!(!job.output.exists());
+        error
+    };
+    assert!(matches!(refusal(job("new.ttf"), &styles, &[0.1, 0.2]), PipelineError::SeveralShares));
+    assert!(matches!(refusal(job("new.svg"), &styles, &[]), PipelineError::MixFormat { .. }));
+    assert!(matches!(refusal(job("new.png"), &styles, &[0.5; 3000]), PipelineError::LargeMix { .. }));
+    assert!(matches!(
+        refusal(job("new.png"), &styles, &[50.0]),
+        PipelineError::Model(ModelError::Setting { .. })
+    ));
+    assert!(matches!(
+        refusal(Job { model: None, ..job("new.png") }, &characters, &[]),
+        PipelineError::Model(ModelError::NotFactorised)
+    ));
+}
