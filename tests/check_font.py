@@ -5,41 +5,21 @@ Usage: check_font.py FONTGEN. A missing tool is a failure.
 """
 
 import html
-import os
 import random
 import re
 import shutil
 import statistics
-import subprocess
-import sys
-import tempfile
-import unittest
-from pathlib import Path
 
 import freetype
-import ots
+from cases import REFERENCES, SOURCES, Case, gb2312, main
 from fontTools.pens.areaPen import AreaPen
 from fontTools.pens.boundsPen import BoundsPen
 from fontTools.ttLib import TTFont
-from playwright.sync_api import sync_playwright
 
-ROOT = Path(__file__).resolve().parent.parent
-FONTGEN = Path(sys.argv.pop(1)).resolve()
-SOURCES = ROOT / "crates/fontgen-assets-sources/fonts"
 PARAGRAPH = (
     "《三体》第1章（共36章）：“你好，世界！”他说——2027年1月2日，气温-3℃……"
     "北京、上海；价格是￥1,234.50？Yes: 100% of A-Z (and a-z) work. 麒麟与饕餮，齑粉和鼹鼠。"
 )
-
-
-def gb2312():
-    codes = (code.to_bytes(2) for code in range(0xB0A1, 0xF7FF) if code & 0xFF >= 0xA1)
-    return "".join(code.decode("gb2312", "ignore") for code in codes)
-
-
-def generate(output, *options):
-    command = [FONTGEN, "generate", ROOT / "examples/references/hand", "-o", output, *options]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def median_box(font, chars):
@@ -53,27 +33,23 @@ def median_box(font, chars):
     return [statistics.median(values) for values in zip(*boxes, strict=True)]
 
 
-class FontCase(unittest.TestCase):
+class FontCase(Case):
     @classmethod
-    def setUpClass(cls):
-        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+    def generate(cls, *options):
         cls.path = cls.folder / "hand.ttf"
-
-    def assert_sanitises(self):
-        result = ots.sanitize(str(self.path), capture_output=True, text=True)
-        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        return cls.fontgen("generate", REFERENCES, "-o", cls.path, *options).stdout
 
 
 class ReadmeFont(FontCase):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        cls.summary = generate(cls.path, "--chars", "gb2312")
+        cls.summary = cls.generate("--chars", "gb2312")
         cls.font = TTFont(cls.path, checkChecksums=2)
         cls.font.ensureDecompiled()
 
     def test_passes_ots_and_is_small(self):
-        self.assert_sanitises()
+        self.assert_sanitises(self.path)
         self.assertLessEqual(self.path.stat().st_size, 6_000_000)
 
     def test_freetype_draws_every_character(self):
@@ -122,22 +98,7 @@ class ReadmeFont(FontCase):
             f"p{{font:40px made,serif}}</style><p id=text>{html.escape(PARAGRAPH)}<p id=control>Ж",
             "utf-8",
         )
-        chromium = shutil.which("chromium")
-        self.assertIsNotNone(chromium, "chromium is not on the PATH")
-        with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=chromium).new_page()
-            page.goto(page_path.as_uri())
-            page.evaluate("document.fonts.ready")
-            page.screenshot(path=os.environ.get("SCREENSHOT"))
-            devtools = page.context.new_cdp_session(page)
-            devtools.send("DOM.enable")
-            devtools.send("CSS.enable")
-            root = devtools.send("DOM.getDocument")["root"]["nodeId"]
-
-            def are_ours(selector):
-                node = devtools.send("DOM.querySelector", {"nodeId": root, "selector": selector})
-                return [font["isCustomFont"] for font in devtools.send("CSS.getPlatformFontsForNode", node)["fonts"]]
-
+        with self.browse("page.html") as (_, are_ours):
             self.assertEqual(are_ours("#text"), [True])
             self.assertEqual(are_ours("#control"), [False])
 
@@ -148,11 +109,11 @@ class AwkwardFont(FontCase):
         codes = set(random.Random(1).sample(covered, 20_000)) | {0x20BB7}
         (self.folder / "list.txt").write_text("".join(map(chr, codes)), "utf-8")
         # The rare character is in no source, so it comes as a picture.
-        rare = shutil.copy(ROOT / "examples/references/hand/和.png", self.folder / "U+20BB7.png")
+        rare = shutil.copy(REFERENCES / "和.png", self.folder / "U+20BB7.png")
         name = '我的 "字" </svg> 𠮷'
-        generate(self.path, rare, "--chars-file", self.folder / "list.txt", "--name", name, "--adapt-steps", "0")
+        self.generate(rare, "--chars-file", self.folder / "list.txt", "--name", name, "--adapt-steps", "0")
 
-        self.assert_sanitises()
+        self.assert_sanitises(self.path)
         font = TTFont(self.path)
         basic, full = font["cmap"].getcmap(3, 1).cmap, font["cmap"].getcmap(3, 10).cmap
         self.assertEqual(codes - full.keys(), set())
@@ -163,4 +124,4 @@ class AwkwardFont(FontCase):
 
 
 if __name__ == "__main__":
-    unittest.main(verbosity=2)
+    main()

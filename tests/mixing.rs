@@ -177,7 +177,7 @@ fn a_mix_is_written_as_a_sheet_or_a_font() {
         error
     };
     assert!(matches!(refusal(job("new.ttf"), &styles, &[0.1, 0.2]), PipelineError::SeveralShares));
-    assert!(matches!(refusal(job("new.svg"), &styles, &[]), PipelineError::MixFormat { .. }));
+    assert!(matches!(refusal(job("new.svg"), &styles, &[]), PipelineError::Format { .. }));
     assert!(matches!(refusal(job("new.png"), &styles, &[0.5; 3000]), PipelineError::LargeMix { .. }));
     assert!(matches!(
         refusal(job("new.png"), &styles, &[50.0]),

@@ -20,36 +20,42 @@ pub(crate) struct Drawing {
     /// The family name [default: the output's file name]
     #[arg(long, value_name = "FAMILY", allow_hyphen_values = true)]
     name: Option<String>,
-    /// Steps of tuning to the references, at most; 0 is quickest
-    #[arg(long, value_name = "N", default_value_t = Adaptation::default().steps)]
-    adapt_steps: usize,
-    /// Take pictures under any name. They give the style, but do not go into the font
+    /// Steps of tuning to the references, at most; 0 is quickest [default: 60, or 300 to complete a font]
+    #[arg(long, value_name = "N")]
+    adapt_steps: Option<usize>,
+    /// Fill a folder of pictures with SVG files, not PNG
     #[arg(long)]
-    unlabelled: bool,
+    svg: bool,
+    /// Also write an HTML page to judge the font by
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
 }
 
 impl Drawing {
-    /// `expand` gives a named set's characters.
+    /// `job` with these options. `expand` gives a named set's characters.
     pub(crate) fn job(
         self,
-        references: Vec<PathBuf>,
-        output: PathBuf,
+        job: Job,
         expand: fn(NamedSet) -> CharSet,
         common: &Common,
     ) -> crate::Result<Job> {
-        let Self { characters, model, sources, name, adapt_steps, unlabelled } = self;
+        let Self { characters, model, sources, name, adapt_steps, svg, proof } = self;
         let job = Job {
             characters: characters.resolve(expand)?,
             model,
             sources,
             family: name,
-            adaptation: Adaptation { steps: adapt_steps, seed: common.seed.unwrap_or_default() },
-            unlabelled,
+            adaptation: Adaptation {
+                steps: adapt_steps.unwrap_or(job.adaptation.steps),
+                seed: common.seed.unwrap_or_default(),
+            },
+            svg,
+            proof,
             device: common.device.open()?,
-            ..Job::new(references, output)
+            ..job
         };
-        if let Some(file) = &characters.file {
-            OutputFile::check(&job.output, [file.as_path()])?;
+        for output in [&job.output].into_iter().chain(&job.proof).filter(|output| output.is_file()) {
+            OutputFile::check(output, characters.file.as_deref())?;
         }
         Ok(job)
     }

@@ -8,7 +8,7 @@ mod console;
 mod drawing;
 
 use clap::{Parser, Subcommand};
-use commands::{bench, dataset, eval, fontmix, generate, import, info, mix, train};
+use commands::{bench, complete, dataset, eval, fontmix, generate, import, info, mix, scan, template, train};
 use console::Console;
 use fontgen_models::DeviceChoice;
 use std::process::ExitCode;
@@ -53,6 +53,9 @@ struct Common {
 #[derive(Subcommand)]
 enum Command {
     Generate(generate::Arguments),
+    Complete(complete::Arguments),
+    Template(template::Arguments),
+    Scan(scan::Arguments),
     Mix(mix::Arguments),
     Dataset(dataset::Arguments),
     Train(train::Arguments),
@@ -76,6 +79,9 @@ fn main() -> ExitCode {
     let console = Console::new(common.quiet);
     let result = match command {
         Command::Generate(arguments) => generate::run(arguments, &common, &console),
+        Command::Complete(arguments) => complete::run(arguments, &common, &console),
+        Command::Template(arguments) => template::run(arguments, &console),
+        Command::Scan(arguments) => scan::run(arguments, &console),
         Command::Mix(arguments) => mix::run(arguments, &common, &console),
         Command::Eval(arguments) => eval::run(*arguments, &common, &console),
         Command::Fontmix(arguments) => fontmix::run(arguments, &common, &console),

@@ -77,6 +77,13 @@ impl NamedSet {
         companions.iter().chain([&self]).flat_map(|set| set.characters()).collect()
     }
 
+    /// The Han characters that are in the first, commoner level of GB2312 and of JIS X 0208, and in Big5.
+    pub fn everyday_han() -> CharSet {
+        let both = &letters(encoding_rs::GBK, 0xB0A1..=0xD7F9, 0xA1)
+            & &letters(encoding_rs::EUC_JP, 0xB0A1..=0xCFD3, 0xA1);
+        &both & &Self::Big5.characters()
+    }
+
     /// The national set that holds most of `samples`. Simplified Chinese wins a tie.
     pub fn usual_for(samples: &CharSet) -> Self {
         let held = |set: &Self| set.for_sentences().intersection(samples).count();

@@ -1,10 +1,10 @@
 //! The components that characters are made of.
 
-use crate::{DataError, read_text};
+use crate::{CharSet, DataError, read_text};
 use miniz_oxide::{deflate, inflate};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -92,6 +92,28 @@ impl Decomposition {
     /// The characters that it lists.
     pub fn characters(&self) -> impl Iterator<Item = char> {
         self.0.keys().copied()
+    }
+
+    /// All `candidates`, each next one being that whose components occur most in `wanted` and have
+    /// been shown least.
+    pub fn covering(&self, candidates: &CharSet, wanted: &CharSet) -> impl Iterator<Item = char> + use<> {
+        /// What is left of a component's worth once it has been shown.
+        const FADING: f64 = 0.2;
+        let distinct = |&character: &char| {
+            (character, BTreeSet::from_iter(self.components(character).iter().map(|&id| usize::from(id))))
+        };
+        let (mut left, mut worth) = (
+            Vec::from_iter(candidates.iter().map(distinct).map(|(c, ids)| (c, Vec::from_iter(ids)))),
+            vec![0.0; self.count()],
+        );
+        wanted.iter().flat_map(|character| distinct(character).1).for_each(|id| worth[id] += 1.0);
+        std::iter::from_fn(move || {
+            let gains = left.iter().map(|(_, ids)| ids.iter().map(|&id| worth[id]).sum::<f64>()).enumerate();
+            let (best, _) = gains.rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
+            let (character, ids) = left.remove(best);
+            ids.into_iter().for_each(|id| worth[id] *= FADING);
+            Some(character)
+        })
     }
 
     /// One more than the largest id.

@@ -28,6 +28,8 @@ pub enum DataError {
     Read { path: PathBuf, source: io::Error },
     #[error("{path}: cannot be written: {source}. Choose another place")]
     Write { path: PathBuf, source: io::Error },
+    #[error("{path}: is not an empty folder, and nothing in one is ever replaced. Choose a new name")]
+    Occupied { path: PathBuf },
     #[error("{path}: is both an input and the output. Choose another output path")]
     OutputIsInput { path: PathBuf },
     #[error(
@@ -49,7 +51,8 @@ pub enum DataError {
     #[error("{path}: {width} × {height} pixels is over the limit of {limit} megapixels. Scale it down")]
     PictureTooLarge { path: PathBuf, width: u32, height: u32, limit: u64 },
     #[error(
-        "{path}: the name does not say which character this is. Name it like 永.png or U+6C38.png, or use `--unlabelled`"
+        "{path}: the name does not say which character this is. Name it like 永.png or U+6C38.png, or use `--unlabelled`. \
+         A photo of a template page must show its four round markers"
     )]
     Unlabelled { path: PathBuf },
     #[error(

@@ -93,7 +93,8 @@ impl Glyph {
         Self::placed(pixels(to.size).max(1) as usize, &self.to_image(), left, top).resized(side)
     }
 
-    pub(crate) fn compressed(&self) -> Vec<u8> {
+    /// The pixels as a zlib stream.
+    pub fn compressed(&self) -> Vec<u8> {
         deflate::compress_to_vec_zlib(&self.ink, 2)
     }
 

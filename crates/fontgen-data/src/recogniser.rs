@@ -44,15 +44,22 @@ impl Recogniser {
     /// The likeliest character. `None` for a blank glyph, or if it knows none.
     pub fn read(&self, glyph: &Glyph) -> Option<char> {
         let own = profile(&glyph.resized(SIDE))?;
-        let distance = |other: &Profile| -> i32 {
-            own.iter().zip(other).map(|(&a, &b)| i32::from(i16::from(a) - i16::from(b)).pow(2)).sum()
-        };
         self.0
             .par_iter()
-            .map(|(character, other)| (distance(other), *character))
+            .map(|(character, other)| (distance(&own, other), *character))
             .min()
             .map(|(_, character)| character)
     }
+
+    /// How differently two glyphs' strokes run, whatever their size and weight: from 0 to about 1, which a blank one gets.
+    pub fn unlikeness(a: &Glyph, b: &Glyph) -> f32 {
+        let [a, b] = [a, b].map(|glyph| profile(&glyph.resized(SIDE)));
+        a.zip(b).map_or(1.0, |(a, b)| (distance(&a, &b) as f32).sqrt() / 1000.0)
+    }
+}
+
+fn distance(a: &Profile, b: &Profile) -> i32 {
+    a.iter().zip(b).map(|(&a, &b)| i32::from(i16::from(a) - i16::from(b)).pow(2)).sum()
 }
 
 fn profile(glyph: &Glyph) -> Option<Profile> {

@@ -7,7 +7,7 @@ pub fn spread<T>(items: &[T], count: usize) -> impl Iterator<Item = &T> {
 }
 
 /// The middle value, or `None` if there is none.
-pub(crate) fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
+pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
     let mut values: Vec<f32> = values.into_iter().collect();
     values.sort_unstable_by(f32::total_cmp);
     Some((values.get(values.len() / 2)? + values[(values.len() - 1) / 2]) / 2.0)

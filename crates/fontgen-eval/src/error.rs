@@ -30,8 +30,6 @@ pub enum EvalError {
     OtherClassifier { path: PathBuf, what: &'static str },
     #[error("{path}: {lack}")]
     SmallPack { path: PathBuf, lack: String },
-    #[error("{path}: is not an empty folder. Choose a new one")]
-    Occupied { path: PathBuf },
     #[error("a classifier's training diverged. Try another seed")]
     Diverged,
 }

@@ -214,7 +214,7 @@ fn a_font_mix_folder_labels_each_picture_and_overwrites_nothing() {
 
     Sheet::new(1, 1).save(&mixed.output.join("mine.png")).unwrap();
     assert!(
-        matches!(mixed.write(|_| {}), Err(EvalError::Occupied { .. }))
+        matches!(mixed.write(|_| {}), Err(EvalError::Data(fontgen_data::DataError::Occupied { .. })))
             && mixed.output.join("mine.png").exists()
     );
 }

@@ -11,4 +11,10 @@ pub enum ExportError {
     TooManyCharacters(usize),
     #[error("a font table cannot be built: {0}")]
     Table(String),
+    #[error("{0}")]
+    Inextensible(String),
+    #[error("the UFO cannot be written: {0}")]
+    Ufo(String),
+    #[error(transparent)]
+    Data(#[from] fontgen_data::DataError),
 }

@@ -13,8 +13,8 @@ impl FamilyName {
     /// Spaces around `name` are dropped.
     pub fn new(name: &str) -> Result<Self, ExportError> {
         let trimmed = name.trim();
-        let is_valid =
-            (1..=Self::MAX_LENGTH).contains(&trimmed.chars().count()) && !trimmed.contains(char::is_control);
+        let is_valid = (1..=Self::MAX_LENGTH).contains(&trimmed.chars().count())
+            && !trimmed.contains(|c: char| c.is_control() || ('\u{FFFE}'..='\u{FFFF}').contains(&c));
         if is_valid { Ok(Self(trimmed.to_owned())) } else { Err(ExportError::FamilyName(name.to_owned())) }
     }
 

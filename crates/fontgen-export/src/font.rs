@@ -1,16 +1,16 @@
 //! A font being put together.
 
-use crate::{ExportError, FamilyName, Node, Outline, ttf};
-use fontgen_data::Placement;
+use crate::metrics::Metrics;
+use crate::{ExportError, FamilyName, Node, Outline, extend, ttf, ufo};
+use fontgen_data::{Face, OutputFolder, Placement};
 use std::collections::BTreeMap;
 use write_fonts::read::tables::glyf::CurvePoint;
 use write_fonts::tables::glyf::{Contour, SimpleGlyph};
 
-pub(crate) const UNITS_PER_EM: u16 = 1000;
 /// Coordinates stay within this, so that the distance between any two fits a table's 16 bits.
 const REACH: f32 = 16_000.0;
-/// Every font has these, as (character, advance).
-const SPACES: [(char, u16); 3] = [(' ', 280), ('\u{A0}', 280), ('\u{3000}', UNITS_PER_EM)];
+/// A font of its own has these, as (character, advance).
+const SPACES: [(char, u16); 3] = [(' ', 280), ('\u{A0}', 280), ('\u{3000}', Metrics::OWN.units_per_em)];
 
 /// A glyph in font units.
 #[derive(Clone, Debug)]
@@ -37,6 +37,7 @@ pub struct Font {
     /// The terms of use.
     pub licence: String,
     pub(crate) glyphs: BTreeMap<char, FontGlyph>,
+    pub(crate) metrics: Metrics,
 }
 
 impl Font {
@@ -47,13 +48,19 @@ impl Font {
     pub fn new(family: FamilyName) -> Self {
         let glyphs =
             SPACES.map(|(character, advance)| (character, FontGlyph::new(Vec::new(), advance))).into();
-        Self { family, copyright: String::new(), licence: String::new(), glyphs }
+        Self { family, copyright: String::new(), licence: String::new(), glyphs, metrics: Metrics::OWN }
+    }
+
+    /// An empty font with the units and the line of `base`, to go with it or [into it](Self::added_to).
+    pub fn supplementing(family: FamilyName, base: &Face) -> Self {
+        Self { glyphs: BTreeMap::new(), metrics: Metrics::of(base), ..Self::new(family) }
     }
 
     /// Adds or replaces a character. A blank outline is not added, and gives `false`: a missing
     /// character falls back to another font, and a blank one would just vanish from the text.
     pub fn insert(&mut self, character: char, outline: &Outline, placement: Placement) -> bool {
-        let units = |ems: f32| (ems * f32::from(UNITS_PER_EM)).round().clamp(-REACH, REACH) as i16;
+        let em = f32::from(self.metrics.units_per_em);
+        let units = |ems: f32| (ems * em).round().clamp(-REACH, REACH.max(em)) as i16;
         let place = |node: &Node| {
             let [x, y] = [node.point.x, node.point.y].map(|share| share as f32 * placement.size);
             CurvePoint::new(units(placement.left + x), units(placement.top - y), node.on_curve)
@@ -73,7 +80,7 @@ impl Font {
 
     /// How many characters it has, without the spaces.
     pub fn character_count(&self) -> usize {
-        self.glyphs.len() - SPACES.len()
+        self.glyphs.values().filter(|glyph| !glyph.shape.contours.is_empty()).count()
     }
 
     /// A TrueType file. The same font always gives the same bytes.
@@ -81,6 +88,38 @@ impl Font {
         if self.character_count() > Self::MAX_CHARACTERS {
             return Err(ExportError::TooManyCharacters(self.character_count()));
         }
-        ttf::write(self).map_err(|error| ExportError::Table(error.to_string()))
+        ttf::write(self).map_err(table_error)
+    }
+
+    /// A TrueType file of `base` with these glyphs after its own, under this font's name and notices. This
+    /// font must be [`supplementing`](Self::supplementing) it.
+    ///
+    /// TrueType glyphs are kept byte for byte, and CFF ones to within one unit, without their hints.
+    pub fn added_to(&self, base: &Face) -> Result<Vec<u8>, ExportError> {
+        extend::check_extensible(base, self.glyphs.len())?;
+        extend::write(base, self).map_err(table_error)
+    }
+
+    /// Fills a folder as UFO 3.
+    pub fn write_ufo(&self, folder: &OutputFolder) -> Result<(), ExportError> {
+        ufo::write(self, &folder.draft()).map_err(|error| ExportError::Ufo(error.to_string()))
+    }
+}
+
+/// Compresses a TrueType file for the web.
+pub fn to_woff2(ttf: &[u8]) -> Result<Vec<u8>, ExportError> {
+    // Brotli's best quality takes longer than drawing the font, for a few per cent.
+    ttf2woff2::encode(ttf, 9.into()).map_err(table_error)
+}
+
+fn table_error(error: impl ToString) -> ExportError {
+    ExportError::Table(error.to_string())
+}
+
+/// As in the Adobe Glyph List's convention.
+pub(crate) fn glyph_name(character: char) -> String {
+    match u32::from(character) {
+        code @ ..=0xFFFF => format!("uni{code:04X}"),
+        code => format!("u{code:05X}"),
     }
 }

@@ -1,4 +1,5 @@
-//! Traces glyph images into outlines and writes TrueType fonts.
+//! Traces glyph images into outlines and writes them as TrueType, WOFF2, UFO or pictures, or adds
+//! them to an existing font.
 //!
 //! ```
 //! use fontgen_data::{Face, Rendered};
@@ -14,14 +15,21 @@
 //! ```
 
 mod error;
+mod extend;
 mod family_name;
 mod font;
+mod metrics;
 mod outline;
+mod pictures;
+mod proof;
 mod trace;
 mod ttf;
+mod ufo;
 
 pub use error::ExportError;
+pub use extend::check_extensible;
 pub use family_name::FamilyName;
-pub use font::Font;
+pub use font::{Font, to_woff2};
 pub use outline::{Node, Outline};
+pub use proof::Proof;
 pub use trace::trace;

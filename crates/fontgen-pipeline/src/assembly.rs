@@ -1,9 +1,11 @@
 //! Collects glyphs into a font, and keeps account of them.
 
+use crate::doubt::doubt;
 use crate::inputs::Samples;
-use crate::{PipelineError, Summary, layout};
+use crate::layout::{self, Host};
+use crate::{Job, PipelineError, Summary};
 use fontgen_data::{Face, Glyph, Placement, References, Sources};
-use fontgen_export::{FamilyName, Font, Outline, trace};
+use fontgen_export::{Font, Outline, trace};
 use fontgen_models::cf_font::Basis;
 use fontgen_models::{Imitation, Made, Model};
 use rayon::prelude::*;
@@ -13,8 +15,12 @@ use std::collections::{BTreeMap, BTreeSet};
 const CHUNK: usize = 256;
 
 pub(crate) struct Assembly<'a> {
-    pub(crate) font: Font,
+    font: Font,
     sources: &'a Sources,
+    /// The font that the glyphs must go with.
+    host: Option<Host>,
+    /// Only if there is to be a proof.
+    doubts: Option<BTreeMap<char, f32>>,
     /// The positions of the source fonts that gave strokes.
     used: BTreeSet<usize>,
     references: usize,
@@ -22,16 +28,29 @@ pub(crate) struct Assembly<'a> {
     undrawable: BTreeMap<&'static str, Vec<char>>,
 }
 
+pub(crate) struct Finished {
+    pub(crate) font: Font,
+    pub(crate) summary: Summary,
+    pub(crate) doubts: BTreeMap<char, f32>,
+    pub(crate) samples: Vec<Samples>,
+}
+
 impl<'a> Assembly<'a> {
-    pub(crate) fn new(family: FamilyName, sources: &'a Sources) -> Self {
+    pub(crate) fn new(font: Font, sources: &'a Sources, job: &Job) -> Self {
         Self {
-            font: Font::new(family),
+            font,
+            host: None,
+            doubts: job.proof.is_some().then(BTreeMap::new),
             sources,
             used: BTreeSet::new(),
             references: 0,
             missing: Vec::new(),
             undrawable: BTreeMap::new(),
         }
+    }
+
+    pub(crate) fn hosted(self, host: Host) -> Self {
+        Self { host: Some(host), ..self }
     }
 
     /// References are traced as they were drawn, at their own finer size.
@@ -79,7 +98,7 @@ impl<'a> Assembly<'a> {
         let traced: Vec<_> = characters
             .par_iter()
             .zip(made)
-            .map(|(&character, made)| outline(character, made.as_ref()?))
+            .map(|(&character, made)| self.outline(character, made.as_ref()?))
             .collect();
         for ((&character, made), traced) in characters.iter().zip(made).zip(traced) {
             match made.as_ref().zip(traced) {
@@ -89,10 +108,15 @@ impl<'a> Assembly<'a> {
                 _ => self.missing.push(character),
             }
         }
+        if let Some(doubts) = &mut self.doubts {
+            doubts.par_extend(
+                characters.par_iter().zip(made).filter_map(|(&c, made)| Some((c, doubt(c, made.as_ref()?)))),
+            );
+        }
     }
 
     /// Gives the font its notices, and says what went into it.
-    pub(crate) fn finish(mut self, model: &Model, samples: Vec<Samples>) -> (Font, Summary) {
+    pub(crate) fn finish(mut self, model: &Model, samples: Vec<Samples>) -> Finished {
         let used = Vec::from_iter(self.used.iter().map(|&position| &self.sources.0[position]));
         let inputs = Vec::from_iter(
             used.iter().copied().chain(samples.iter().flat_map(|samples| &samples.references.fonts)),
@@ -103,6 +127,7 @@ impl<'a> Assembly<'a> {
             family: self.font.family.as_str().to_owned(),
             characters: self.font.character_count(),
             references: self.references,
+            coverage: None,
             missing: self.missing,
             undrawable: self.undrawable,
             sources: used.iter().map(|face| face.family()).collect(),
@@ -111,15 +136,20 @@ impl<'a> Assembly<'a> {
             left_out: samples.iter().flat_map(|samples| samples.references.left_out.clone()).collect(),
             guesses: guesses.map(|(&character, path)| (path.clone(), character)).collect(),
         };
-        (self.font, summary)
+        Finished { font: self.font, summary, doubts: self.doubts.unwrap_or_default(), samples }
     }
-}
 
-fn outline(character: char, made: &Made) -> Option<(Outline, Placement)> {
-    // A light style can erase a lone dot. The source's own is better than none.
-    let mut traced = [&made.glyph, &made.original.glyph].into_iter().map(|glyph| (glyph, trace(glyph)));
-    let (glyph, outline) = traced.find(|(_, outline)| !outline.contours().is_empty())?;
-    Some((outline, layout::place(character, glyph, &made.original)))
+    fn outline(&self, character: char, made: &Made) -> Option<(Outline, Placement)> {
+        // A light style can erase a lone dot. The source's own is better than none.
+        let mut traced = [&made.glyph, &made.original.glyph].into_iter().map(|glyph| (glyph, trace(glyph)));
+        let (glyph, outline) = traced.find(|(_, outline)| !outline.contours().is_empty())?;
+        let placed = layout::place(character, glyph, &made.original);
+        let source = &self.sources.0[made.source];
+        Some((
+            outline,
+            self.host.as_ref().map_or(placed, |host| host.place(character, placed, &made.original, source)),
+        ))
+    }
 }
 
 /// A font that takes its strokes from others must carry their notices.

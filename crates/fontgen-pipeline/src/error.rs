@@ -3,6 +3,7 @@
 use fontgen_data::{DataError, FontError};
 use fontgen_export::ExportError;
 use fontgen_models::ModelError;
+use fontgen_scan::{ScanError, TemplateError};
 use std::path::PathBuf;
 
 /// Why no font was made. The output file is then untouched.
@@ -16,22 +17,46 @@ pub enum PipelineError {
     Model(#[from] ModelError),
     #[error(transparent)]
     Export(#[from] ExportError),
-    #[error("{path}: the ending picks the format, and only .ttf can be written. End the name in .ttf")]
+    #[error(transparent)]
+    Template(#[from] TemplateError),
+    #[error("{path}: {source}")]
+    Photo { path: PathBuf, source: ScanError },
+    #[error(
+        "{path}: the ending picks the format. End the name in .ttf, .woff2 or .ufo, or in / for a folder of pictures"
+    )]
     Format { path: PathBuf },
+    #[error("{path}: SVG pictures go into a folder. End the name in /")]
+    SvgFolder { path: PathBuf },
+    #[error("{path}: a proof is a page of its own. End the name in .html, and put it outside the output")]
+    ProofPath { path: PathBuf },
+    #[error("{path}: a template is a PDF file. End the name in .pdf")]
+    TemplateFormat { path: PathBuf },
+    #[error(
+        "{path}: only .ttf and .woff2 keep a font's own tables. Choose one of those, or use `--only-missing`"
+    )]
+    WholeFormat { path: PathBuf },
+    #[error("one font is completed at a time. Give exactly one")]
+    OneFont,
+    #[error(
+        "{path}: cannot take more glyphs, since {source}. `--only-missing` writes them as a fallback font"
+    )]
+    Incompletable { path: PathBuf, source: ExportError },
+    #[error("{path}: already has all {wanted} characters. Choose others with `--chars`")]
+    NothingMissing { path: PathBuf, wanted: usize },
+    #[error("\"{0}\" is the font's own name, and the completed one needs another. Change `--name`")]
+    SameFamily(String),
     #[error(
         "no source font has any of the references ({0}). Add commoner characters, or a `--source` font with these"
     )]
     UnknownReferences(String),
     #[error("no source font has any of the wanted characters ({0}). Give a `--source` font that has them")]
     UnknownCharacters(String),
-    #[error("{path}: the ending picks the format. End the name in .png for a sheet, or in .ttf for a font")]
-    MixFormat { path: PathBuf },
     #[error("a font has one style. Give one share, or write a .png sheet")]
     SeveralShares,
     #[error("{count} mixed glyphs are over the limit of {limit}. Give fewer characters or shares")]
     LargeMix { count: usize, limit: usize },
     #[error("none of the characters can be drawn from these references. Choose others")]
-    NothingMixed,
+    NothingDrawn,
 }
 
 impl From<FontError> for PipelineError {

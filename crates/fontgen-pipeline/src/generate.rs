@@ -1,9 +1,10 @@
 //! The whole road: references, style, glyph images, outlines, font file.
 
 use crate::assembly::Assembly;
-use crate::inputs::{Inputs, check_output};
+use crate::inputs::Inputs;
+use crate::output::Output;
 use crate::{Job, PipelineError, Progress, Stage, Summary};
-use fontgen_data::OutputFile;
+use fontgen_export::Font;
 
 /// Makes a font from references and writes it. The same job gives the same bytes.
 pub fn generate(job: &Job, mut progress: impl FnMut(Progress) + Send) -> Result<Summary, PipelineError> {
@@ -12,20 +13,17 @@ pub fn generate(job: &Job, mut progress: impl FnMut(Progress) + Send) -> Result<
 }
 
 fn run(job: &Job, progress: &mut dyn FnMut(Stage, usize, usize)) -> Result<Summary, PipelineError> {
-    let family = check_output(job, &["ttf"], &[])?;
+    let output = Output::check(job, false, &[])?;
     let inputs = Inputs::open(job)?;
     let samples = inputs.samples(job, &job.references)?;
     // A picture under a wrongly guessed character would be a wrong glyph in the font.
     let given = &samples.references.characters() - &samples.guesses.keys().copied().collect();
-    let wanted = inputs.wanted(job, &samples, &given)?;
+    let wanted = inputs.wanted(samples.asked(job), &given)?;
 
     let (glyphs, steps) = (&samples.references.glyphs, inputs.adaptation_steps());
     let style = inputs.imitator.learn(glyphs, |done| progress(Stage::Adapting, done, steps))?;
-    let mut assembly = Assembly::new(family, style.sources());
+    let mut assembly = Assembly::new(Font::new(output.family.clone()), style.sources(), job);
     assembly.add_references(&Vec::from_iter(given), glyphs)?;
     assembly.draw(wanted, &style, |done, total| progress(Stage::Drawing, done, total))?;
-
-    let (font, summary) = assembly.finish(inputs.imitator.model(), vec![samples]);
-    OutputFile::save(&job.output, &font.to_ttf()?)?;
-    Ok(summary)
+    output.write(assembly.finish(inputs.imitator.model(), vec![samples]), None)
 }

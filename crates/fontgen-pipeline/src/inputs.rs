@@ -1,8 +1,8 @@
 //! Opens what a job names.
 
-use crate::{Job, PipelineError};
-use fontgen_data::{CharSet, Face, NamedSet, OutputFile, References, Script, Sources, has_extension};
-use fontgen_export::{ExportError, FamilyName, Font};
+use crate::{Job, PipelineError, handwriting};
+use fontgen_data::{CharSet, Face, NamedSet, References, Script, Sources};
+use fontgen_export::{ExportError, Font};
 use fontgen_models::{Imitator, Model, bundled_sources};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use std::path::PathBuf;
 pub(crate) struct Inputs {
     pub(crate) imitator: Imitator,
     /// The job's own source fonts, then the bundled ones.
-    guides: Sources,
+    pub(crate) guides: Sources,
 }
 
 /// References, with the picture behind each character that is only a guess.
@@ -19,25 +19,13 @@ pub(crate) struct Samples {
     pub(crate) guesses: BTreeMap<char, PathBuf>,
 }
 
-/// Refuses an output that cannot be written, before any work. It may have one of `endings`.
-pub(crate) fn check_output(
-    job: &Job,
-    endings: &[&str],
-    more_inputs: &[PathBuf],
-) -> Result<FamilyName, PipelineError> {
-    if !has_extension(&job.output, endings) {
-        let path = job.output.clone();
-        return Err(if endings == ["ttf"] {
-            PipelineError::Format { path }
-        } else {
-            PipelineError::MixFormat { path }
-        });
+impl Samples {
+    /// The job's characters, or else the usual set of these references' script.
+    pub(crate) fn asked(&self, job: &Job) -> CharSet {
+        job.characters
+            .clone()
+            .unwrap_or_else(|| NamedSet::usual_for(&self.references.characters()).for_sentences())
     }
-    let stem = job.output.file_stem().unwrap_or_default().to_string_lossy();
-    let family = FamilyName::new(job.family.as_deref().unwrap_or(&stem))?;
-    let inputs = job.references.iter().chain(&job.sources).chain(&job.model).chain(more_inputs);
-    OutputFile::check(&job.output, inputs.map(PathBuf::as_path))?;
-    Ok(family)
 }
 
 impl Inputs {
@@ -59,10 +47,10 @@ impl Inputs {
     }
 
     pub(crate) fn samples(&self, job: &Job, paths: &[PathBuf]) -> Result<Samples, PipelineError> {
-        let (references, guesses) = match job.unlabelled {
-            true => References::load_unlabelled(paths, &self.guides)?,
-            false => (References::load(paths, &self.guides)?, BTreeMap::new()),
-        };
+        let sorted = handwriting::sort_out(References::files(paths)?, job.unlabelled)?;
+        let (mut references, guesses) =
+            References::gather(&sorted.files, sorted.cut_outs, job.unlabelled, &self.guides)?;
+        references.left_out.extend(sorted.empty_pages);
         let letters =
             Vec::from_iter(references.characters().into_iter().filter(|&c| Script::of(c).is_some()));
         for chunk in letters.chunks(16) {
@@ -73,17 +61,14 @@ impl Inputs {
         Err(PipelineError::UnknownReferences(letters.iter().take(20).collect()))
     }
 
-    /// The characters to draw: those asked for, except the `given` ones.
-    pub(crate) fn wanted(
-        &self,
-        job: &Job,
-        samples: &Samples,
-        given: &CharSet,
-    ) -> Result<Vec<char>, PipelineError> {
-        let usual = || NamedSet::usual_for(&samples.references.characters()).for_sentences();
-        let asked = job.characters.clone().unwrap_or_else(usual);
-        let mapped: CharSet = self.guides.0.iter().flat_map(Face::mapped).collect();
-        let possible = &(&asked & &mapped) | given;
+    /// The characters that some source font maps.
+    pub(crate) fn mapped(&self) -> CharSet {
+        self.guides.0.iter().flat_map(Face::mapped).collect()
+    }
+
+    /// The characters to draw: those `asked` for, except the `given` ones.
+    pub(crate) fn wanted(&self, asked: CharSet, given: &CharSet) -> Result<Vec<char>, PipelineError> {
+        let possible = &(&asked & &self.mapped()) | given;
         if possible.len() > Font::MAX_CHARACTERS {
             return Err(ExportError::TooManyCharacters(possible.len()).into());
         }

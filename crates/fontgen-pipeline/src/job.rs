@@ -8,10 +8,14 @@ use std::path::PathBuf;
 /// A font to make. Start from [`Job::new`].
 #[derive(Clone, Debug)]
 pub struct Job {
-    /// Pictures named by their character, folders of them, or fonts.
+    /// Pictures named by their character, photos of template pages, folders of either, or fonts.
     pub references: Vec<PathBuf>,
-    /// The `.ttf` file to write.
+    /// What to write: `.ttf`, `.woff2`, `.ufo`, or with no ending a folder of pictures.
     pub output: PathBuf,
+    /// Whether such a folder holds SVG files, not PNG.
+    pub svg: bool,
+    /// An HTML page to write too, to judge the font by.
+    pub proof: Option<PathBuf>,
     /// What to draw beside the references. `None` is the usual set of their script, with ASCII and punctuation.
     pub characters: Option<CharSet>,
     /// A model file. `None` is the bundled model.
@@ -40,9 +44,16 @@ impl Job {
             sources: Vec::new(),
             family: None,
             adaptation: Adaptation::default(),
+            svg: false,
+            proof: None,
             unlabelled: false,
             device: Device::flex(),
         }
+    }
+
+    /// Likewise for [`complete`](crate::complete). A whole font has more to teach, so it is tuned to for longer.
+    pub fn completing(font: impl Into<PathBuf>, output: impl Into<PathBuf>) -> Self {
+        Self { adaptation: Adaptation { steps: 300, seed: 0 }, ..Self::new([font], output) }
     }
 }
 
@@ -75,16 +86,26 @@ pub struct Progress {
     pub total: usize,
 }
 
+/// How many of the wanted characters a font had before it was completed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Coverage {
+    pub had: usize,
+    pub wanted: usize,
+}
+
 /// What went into the font, and what did not.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Summary {
     /// The font's family name.
     pub family: String,
-    /// How many characters it has, without the spaces.
+    /// How many characters it has, without the spaces. Of a completed font, only the new ones.
     pub characters: usize,
-    /// How many of them are the references themselves.
+    /// How many of them are the references themselves. Of a completed font, how many of its own served.
     pub references: usize,
+    /// Only for a completed font.
+    pub coverage: Option<Coverage>,
     /// Wanted characters that no source font has.
     pub missing: Vec<char>,
     /// Wanted characters that the model cannot draw from these references, by the reason.

@@ -1,10 +1,11 @@
 //! Interpolation between two styles or between characters, as a sheet or as a font.
 
-use crate::assembly::Assembly;
-use crate::inputs::{Inputs, check_output};
+use crate::assembly::{Assembly, Finished};
+use crate::inputs::Inputs;
+use crate::output::{Format, Output};
 use crate::{Job, PipelineError, Progress, Stage, Summary};
-use fontgen_data::{CharSet, Glyph, OutputFile, Script, Sheet, has_extension, spread};
-use fontgen_export::FamilyName;
+use fontgen_data::{CharSet, Glyph, Script, Sheet, spread};
+use fontgen_export::Font;
 use fontgen_models::ModelError;
 use std::path::PathBuf;
 
@@ -24,7 +25,7 @@ pub enum Between {
     Characters(Vec<[char; 2]>),
 }
 
-/// Writes a `.png` sheet or a `.ttf` font of what lies `shares` of the way, each from 0 to 1.
+/// Writes a `.png` sheet, or a font in any format, of what lies `shares` of the way, each from 0 to 1.
 ///
 /// With no shares, a font between styles lies halfway, and anything else goes in quarters.
 pub fn mix(
@@ -34,8 +35,8 @@ pub fn mix(
     mut progress: impl FnMut(Progress) + Send,
 ) -> Result<Summary, PipelineError> {
     let others = if let Between::Styles(others) = between { &others[..] } else { &[] };
-    let family = check_output(job, &["ttf", "png"], others)?;
-    let is_sheet = has_extension(&job.output, &["png"]);
+    let output = Output::check(job, true, others)?;
+    let is_sheet = output.format == Format::Sheet;
     let shares = match (shares, between) {
         ([], Between::Styles(_)) if !is_sheet => &[0.5],
         ([_, _, ..], Between::Styles(_)) if !is_sheet => return Err(PipelineError::SeveralShares),
@@ -45,7 +46,7 @@ pub fn mix(
     shares.iter().try_for_each(|&share| ModelError::check_range("share", share, 0.0..=1.0))?;
     rayon::scope(|_| {
         let progress = &mut |stage, done, total| progress(Progress { stage, done, total });
-        let mixer = Mixer { job, inputs: Inputs::open(job)?, family, shares, is_sheet };
+        let mixer = Mixer { job, inputs: Inputs::open(job)?, output, shares, is_sheet };
         match between {
             Between::Styles(others) => mixer.styles(others, progress),
             Between::Characters(pairs) => mixer.characters(pairs, progress),
@@ -56,7 +57,7 @@ pub fn mix(
 struct Mixer<'a> {
     job: &'a Job,
     inputs: Inputs,
-    family: FamilyName,
+    output: Output<'a>,
     shares: &'a [f32],
     is_sheet: bool,
 }
@@ -69,7 +70,7 @@ impl Mixer<'_> {
     ) -> Result<Summary, PipelineError> {
         let Self { job, inputs, .. } = self;
         let samples = vec![inputs.samples(job, &job.references)?, inputs.samples(job, others)?];
-        let mut wanted = inputs.wanted(job, &samples[0], &CharSet::new())?;
+        let mut wanted = inputs.wanted(samples[0].asked(job), &CharSet::new())?;
         if self.is_sheet {
             if job.characters.is_none() {
                 wanted.retain(|&character| Script::of(character).is_some());
@@ -82,7 +83,8 @@ impl Mixer<'_> {
         let spectrum = inputs.imitator.learn_both(glyphs, |done| progress(Stage::Adapting, done, steps))?;
 
         let first = spectrum.at(self.shares[0])?;
-        let (mut assembly, mut rows) = (Assembly::new(self.family.clone(), first.sources()), Vec::new());
+        let (mut assembly, mut rows) =
+            (Assembly::new(Font::new(self.output.family.clone()), first.sources(), job), Vec::new());
         assembly.draw(wanted.clone(), &first, |done, total| progress(Stage::Drawing, done, total))?;
         if self.is_sheet {
             wanted.retain(|&character| first.obstacle(character).is_none());
@@ -107,8 +109,11 @@ impl Mixer<'_> {
         }
         let samples = inputs.samples(job, &job.references)?;
         let style = inputs.imitator.learn(&samples.references.glyphs, |_| {})?;
-        let (mut assembly, mut rows, mut codes) =
-            (Assembly::new(self.family.clone(), style.sources()), Vec::new(), '\u{E000}'..);
+        let (mut assembly, mut rows, mut codes) = (
+            Assembly::new(Font::new(self.output.family.clone()), style.sources(), job),
+            Vec::new(),
+            '\u{E000}'..,
+        );
         for &pair in pairs {
             let made = style.draw_between(pair, self.shares)?;
             rows.push(made.iter().map(|made| made.glyph.clone()).collect());
@@ -126,16 +131,13 @@ impl Mixer<'_> {
         if count <= LIMIT { Ok(()) } else { Err(PipelineError::LargeMix { count, limit: LIMIT }) }
     }
 
-    fn save(
-        &self,
-        (font, summary): (fontgen_export::Font, Summary),
-        rows: &[Vec<Glyph>],
-    ) -> Result<Summary, PipelineError> {
-        match (summary.characters, self.is_sheet) {
-            (0, _) => return Err(PipelineError::NothingMixed),
-            (_, true) => Sheet::grid(rows).save(&self.job.output)?,
-            (_, false) => OutputFile::save(&self.job.output, &font.to_ttf()?)?,
+    fn save(&self, finished: Finished, rows: &[Vec<Glyph>]) -> Result<Summary, PipelineError> {
+        if finished.summary.characters == 0 {
+            return Err(PipelineError::NothingDrawn);
         }
-        Ok(summary)
+        if self.is_sheet {
+            Sheet::grid(rows).save(&self.job.output)?;
+        }
+        self.output.write(finished, None)
     }
 }

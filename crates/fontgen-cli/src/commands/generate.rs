@@ -2,7 +2,7 @@ use crate::Common;
 use crate::console::Console;
 use crate::drawing::{Drawing, show_notes, show_progress};
 use fontgen_data::NamedSet;
-use fontgen_pipeline::generate;
+use fontgen_pipeline::{Job, generate};
 use std::path::PathBuf;
 
 /// Make a font from a few sample glyphs
@@ -10,22 +10,27 @@ use std::path::PathBuf;
 #[command(
     after_help = "Without a choice of characters, the font gets the usual set of the references' script.\n\
     A national set brings ASCII and punctuation with it.\n\n\
-    Example:\n  fontgen generate my-handwriting/ --chars gb2312 -o hand.ttf"
+    Examples:\n  fontgen generate my-handwriting/ --chars gb2312 -o hand.ttf\n  \
+    fontgen generate photo.jpg -o me.ttf --proof me.html"
 )]
 pub(crate) struct Arguments {
-    /// Pictures named by their character (永.png, U+6C38.png), folders of them, or a font
+    /// Pictures named by their character (永.png, U+6C38.png), photos of a template, folders of either, or a font
     #[arg(required = true)]
     references: Vec<PathBuf>,
-    /// The .ttf file to write
+    /// What to write: .ttf, .woff2, .ufo, or a folder of pictures
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// Take pictures under any name. They give the style, but do not go into the font
+    #[arg(long)]
+    unlabelled: bool,
     #[command(flatten)]
     drawing: Drawing,
 }
 
 pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> crate::Result {
+    let Arguments { references, output, unlabelled, drawing } = arguments;
     let job =
-        arguments.drawing.job(arguments.references, arguments.output, NamedSet::for_sentences, common)?;
+        drawing.job(Job { unlabelled, ..Job::new(references, output) }, NamedSet::for_sentences, common)?;
     let summary = generate(&job, show_progress(console))?;
     show_notes(&summary, console);
 

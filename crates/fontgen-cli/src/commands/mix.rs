@@ -2,7 +2,7 @@ use crate::Common;
 use crate::console::Console;
 use crate::drawing::{Drawing, show_notes, show_progress};
 use fontgen_data::{NamedSet, has_extension, visible_characters};
-use fontgen_pipeline::{Between, mix};
+use fontgen_pipeline::{Between, Job, mix};
 use std::path::PathBuf;
 
 /// Draw between two styles, or between two characters
@@ -22,9 +22,12 @@ pub(crate) struct Arguments {
     /// How far to go, from 0 to 1, joined by commas [default: 0.5 for a font between styles, else quarters]
     #[arg(long = "share", value_name = "SHARES", value_delimiter = ',')]
     shares: Vec<f32>,
-    /// The .png sheet or the .ttf font to write
+    /// The .png sheet to write, or the font as for `generate`
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// Take pictures under any name.
+    #[arg(long)]
+    unlabelled: bool,
     #[command(flatten)]
     drawing: Drawing,
 }
@@ -34,10 +37,10 @@ fn pair(text: &str) -> Result<[char; 2], &'static str> {
 }
 
 pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> crate::Result {
-    let Arguments { references, other, between, shares, output, drawing } = arguments;
+    let Arguments { references, other, between, shares, output, unlabelled, drawing } = arguments;
     let expand =
         if has_extension(&output, &["png"]) { NamedSet::characters } else { NamedSet::for_sentences };
-    let job = drawing.job(vec![references], output, expand, common)?;
+    let job = drawing.job(Job { unlabelled, ..Job::new([references], output) }, expand, common)?;
     let between = other.map_or(Between::Characters(between), |other| Between::Styles(vec![other]));
     let summary = mix(&job, &between, &shares, show_progress(console))?;
     show_notes(&summary, console);

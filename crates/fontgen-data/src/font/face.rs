@@ -102,6 +102,11 @@ impl Face {
         Ok(Self { outlines: self.outlines.clone(), frame, framing })
     }
 
+    /// The face's tables, for what this type does not read.
+    pub fn tables(&self) -> FontRef<'_> {
+        self.outlines.font()
+    }
+
     fn string(&self, ids: &[StringId]) -> Option<String> {
         let font = self.outlines.font();
         ids.iter().find_map(|&id| font.localized_strings(id).english_or_first()).map(|name| name.to_string())

@@ -27,6 +27,11 @@ impl Drawing {
         cut_out(&picture, Bounds::TYPICAL)
     }
 
+    /// Ink that is already cut out of its page. `None` if it is only dust.
+    pub(super) fn of_glyph(glyph: &Glyph, guide: Option<&Glyph>) -> Option<Self> {
+        cut_out(&glyph.to_image(), guide.and_then(Glyph::bounds).unwrap_or(Bounds::TYPICAL))
+    }
+
     /// The frame that gives the ink its guide's size and place.
     pub(crate) fn own_frame(&self) -> Frame {
         Frame::fitting(self.bounds, self.guide)

@@ -8,6 +8,7 @@ mod levels;
 pub(crate) mod picture;
 
 pub(crate) use ink::Drawing;
+pub use picture::{Picture, picture_name};
 
 use crate::files::visible_entries;
 use crate::{CharSet, DataError, Face, Glyph, NamedSet, Script, Sources, spread};
@@ -22,12 +23,23 @@ const FONT_SAMPLES: usize = 64;
 /// Sample glyphs on the normalised canvas.
 #[derive(Clone, Debug, Default)]
 pub struct References {
-    /// Each is [`References::SIDE`] pixels wide.
+    /// As they are loaded, each is [`References::SIDE`] pixels wide.
     pub glyphs: BTreeMap<char, Glyph>,
     /// Pictures that were not used.
     pub left_out: Vec<LeftOut>,
     /// The fonts that glyphs were taken from.
     pub fonts: Vec<Face>,
+}
+
+/// A character's ink, as it was cut out of a page.
+#[derive(Clone, Debug)]
+pub struct CutOut {
+    /// The photo.
+    pub path: PathBuf,
+    /// What it shows.
+    pub character: char,
+    /// Of any size. Those of one size share their frame, as pictures do.
+    pub glyph: Glyph,
 }
 
 /// A picture that was not used.
@@ -48,48 +60,54 @@ impl References {
     /// `guides` show how large each character should be and where it sits. Pictures that share a
     /// frame keep their sizes and places relative to each other, and any other is fitted to its guide.
     pub fn load(paths: &[PathBuf], guides: &Sources) -> Result<Self, DataError> {
-        let named = |paths: &[PathBuf]| paths.iter().map(|path| label::character(path)).collect();
-        Ok(Self::read(paths, guides, named)?.0)
+        Ok(Self::gather(&Self::files(paths)?, Vec::new(), false, guides)?.0)
     }
 
-    /// Like [`load`](Self::load), whatever the pictures' names. Each must show a common CJK letter, which
-    /// is guessed from the `guides`. Also gives the picture behind each guess, which may be wrong.
-    pub fn load_unlabelled(
-        paths: &[PathBuf],
-        guides: &Sources,
-    ) -> Result<(Self, BTreeMap<char, PathBuf>), DataError> {
-        Self::read(paths, guides, |paths| guessing::characters(paths, guides))
+    /// `paths`, with each folder replaced by its pictures.
+    pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, DataError> {
+        let each =
+            paths.iter().map(|path| if path.is_dir() { pictures_in(path) } else { Ok(vec![path.clone()]) });
+        let files = each.collect::<Result<Vec<_>, _>>()?.concat();
+        match files.iter().filter(|path| picture::is_picture(path)).count() {
+            count if count > LIMIT => Err(DataError::TooManyReferences { count, limit: LIMIT }),
+            _ => Ok(files),
+        }
     }
 
-    fn read(
-        paths: &[PathBuf],
+    /// Like [`load`](Self::load), from [`files`](Self::files) and from ink that is already cut out.
+    ///
+    /// `unlabelled` pictures may have any name. Each must show a common CJK letter, which is guessed from
+    /// the `guides`. This also gives the picture behind each such guess, since it may be wrong.
+    pub fn gather(
+        files: &[PathBuf],
+        cut_outs: Vec<CutOut>,
+        unlabelled: bool,
         guides: &Sources,
-        label: impl FnOnce(&[PathBuf]) -> Result<Vec<char>, DataError>,
     ) -> Result<(Self, BTreeMap<char, PathBuf>), DataError> {
-        let mut references = Self::default();
-        let mut pictures = Vec::new();
-        for path in paths {
-            if path.is_dir() {
-                pictures.extend(pictures_in(path)?);
-            } else if picture::is_picture(path) {
-                pictures.push(path.clone());
-            } else {
-                references.add_font(Face::open(path)?)?;
-            }
-        }
-        if pictures.len() > LIMIT {
-            return Err(DataError::TooManyReferences { count: pictures.len(), limit: LIMIT });
-        }
+        let (mut pictures, fonts): (Vec<_>, Vec<_>) =
+            files.iter().cloned().partition(|path| picture::is_picture(path));
+        let (mut references, first) =
+            (Self::default(), files.iter().chain(cut_outs.iter().map(|cut| &cut.path)).next().cloned());
+        fonts.iter().try_for_each(|path| references.add_font(Face::open(path)?))?;
         // So that `永.png` comes before its copy, `永 (1).png`.
         pictures.sort_by_key(|path| path.as_os_str().len());
-        let used = references.add_pictures(label(&pictures)?, pictures, guides)?;
+        let characters = match unlabelled {
+            true => guessing::characters(&pictures, guides)?,
+            false => pictures.iter().map(|path| label::character(path)).collect::<Result<_, _>>()?,
+        };
+        let cut_outs =
+            cut_outs.into_iter().map(|CutOut { path, character, glyph }| (path, character, Some(glyph)));
+        let inputs = cut_outs
+            .chain(pictures.iter().cloned().zip(characters).map(|(path, character)| (path, character, None)));
+        let mut used = references.add_drawings(inputs.collect(), guides)?;
+        used.retain(|_, path| unlabelled && pictures.contains(path));
 
         if references.glyphs.keys().any(|&character| Script::of(character).is_some()) {
             return Ok((references, used));
         }
         Err(match references.left_out.pop() {
             Some(LeftOut { path, reason }) => DataError::NothingLeft { path, reason },
-            None => DataError::NoCjkReference { path: paths.first().cloned().unwrap_or_default() },
+            None => DataError::NoCjkReference { path: first.unwrap_or_default() },
         })
     }
 
@@ -113,17 +131,20 @@ impl References {
         Ok(())
     }
 
-    /// Gives the pictures that were used.
-    fn add_pictures(
+    /// Each input is a picture to read, unless its ink is there already. Gives the files that were used.
+    fn add_drawings(
         &mut self,
-        characters: Vec<char>,
-        paths: Vec<PathBuf>,
+        inputs: Vec<(PathBuf, char, Option<Glyph>)>,
         guides: &Sources,
     ) -> Result<BTreeMap<char, PathBuf>, DataError> {
-        let guides = guides.render(&characters, 128)?.into_iter().map(|found| Some(found?.1.glyph));
-        let inputs: Vec<_> = paths.into_iter().zip(characters).zip(guides).collect();
-        let read = inputs.into_par_iter().map(|((path, character), guide)| {
-            let drawing = ink::find(&picture::read(&path)?, character, guide.as_ref());
+        let guides =
+            guides.render(&Vec::from_iter(inputs.iter().map(|(_, character, _)| *character)), 128)?;
+        let read = inputs.into_par_iter().zip(guides).map(|((path, character, ink), guide)| {
+            let guide = guide.as_ref().map(|(_, guide)| &guide.glyph);
+            let drawing = match ink {
+                Some(ink) => Drawing::of_glyph(&ink, guide).ok_or("a box holds only a speck"),
+                None => ink::find(&picture::read(&path)?, character, guide),
+            };
             Ok((path, character, drawing))
         });
 
@@ -140,6 +161,8 @@ impl References {
                 }
             }
         }
+        // A page that was photographed twice is named once.
+        self.left_out.dedup();
         self.glyphs.extend(framing::normalise(&drawings));
         Ok(used)
     }

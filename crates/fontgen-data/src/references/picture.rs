@@ -18,12 +18,56 @@ pub(crate) fn is_picture(path: &Path) -> bool {
     has_extension(path, &READABLE) || has_extension(path, &UNREADABLE)
 }
 
+/// A file whose ending says that it is a picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Picture<'a>(&'a Path);
+
+impl<'a> Picture<'a> {
+    /// `None` for any other ending.
+    pub fn at(path: &'a Path) -> Option<Self> {
+        is_picture(path).then_some(Self(path))
+    }
+
+    /// The character that its name gives.
+    pub fn character(self) -> Option<char> {
+        super::label::character(self.0).ok()
+    }
+
+    /// Its width or its height, whichever is less, from its header.
+    pub fn least_side(self) -> Result<u32, DataError> {
+        let (width, height) = decoder(self.0)?.dimensions();
+        Ok(width.min(height))
+    }
+
+    /// Upright and on opaque paper, scaled down by a whole factor if a side is over `most_side`.
+    pub fn grey(self, most_side: u32) -> Result<GrayImage, DataError> {
+        let mut decoder = decoder(self.0)?;
+        let orientation = decoder.orientation().map_err(undecodable(self.0))?;
+        let grey = opaque(DynamicImage::from_decoder(decoder).map_err(undecodable(self.0))?);
+        let mut picture = DynamicImage::from(at_most(grey, most_side));
+        picture.apply_orientation(orientation);
+        Ok(picture.into_luma8())
+    }
+}
+
+/// A name that gives `character`, and that no file system refuses or takes for another's.
+pub fn picture_name(character: char, ending: &str) -> String {
+    format!("U+{:04X}.{ending}", u32::from(character))
+}
+
 pub(crate) fn read(path: &Path) -> Result<GrayImage, DataError> {
+    Picture(path).grey(WORKING_SIDE)
+}
+
+fn undecodable(path: &Path) -> impl Fn(ImageError) -> DataError {
+    move |source| DataError::Picture { path: path.to_owned(), source: source.into() }
+}
+
+fn decoder(path: &Path) -> Result<impl ImageDecoder + use<>, DataError> {
     if has_extension(path, &UNREADABLE) {
         return Err(DataError::UnsupportedPicture { path: path.to_owned() });
     }
-    let undecodable =
-        |source: ImageError| DataError::Picture { path: path.to_owned(), source: source.into() };
+    let undecodable = undecodable(path);
     let reader = ImageReader::open(path).and_then(ImageReader::with_guessed_format);
     let mut reader = reader.map_err(DataError::reading(path))?;
     if reader.format() == Some(ImageFormat::Jpeg) && is_cut_off(&read_limited(path, LIMIT_MB)?) {
@@ -32,7 +76,7 @@ pub(crate) fn read(path: &Path) -> Result<GrayImage, DataError> {
     let mut limits = Limits::default();
     limits.max_alloc = Some(8 * LIMIT_MEGAPIXELS * 1_000_000);
     reader.limits(limits);
-    let mut decoder = reader.into_decoder().map_err(undecodable)?;
+    let decoder = reader.into_decoder().map_err(undecodable)?;
 
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > LIMIT_MEGAPIXELS * 1_000_000 {
@@ -43,11 +87,7 @@ pub(crate) fn read(path: &Path) -> Result<GrayImage, DataError> {
             limit: LIMIT_MEGAPIXELS,
         });
     }
-    let orientation = decoder.orientation().map_err(undecodable)?;
-    let grey = opaque(DynamicImage::from_decoder(decoder).map_err(undecodable)?);
-    let mut picture = DynamicImage::from(at_most(grey, WORKING_SIDE));
-    picture.apply_orientation(orientation);
-    Ok(picture.into_luma8())
+    Ok(decoder)
 }
 
 /// The JPEG decoder fills in what is missing, and half a glyph would go into the font.

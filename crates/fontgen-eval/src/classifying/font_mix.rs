@@ -3,10 +3,10 @@
 use super::augmentation::font_mix;
 use super::samples;
 use crate::{EvalError, Progress};
-use fontgen_data::{CharSet, DataError, OutputFile, Pack, Script, Sheet, Sources, Split};
+use fontgen_data::{CharSet, DataError, OutputFolder, Pack, Script, Sheet, Sources, Split};
 use fontgen_models::{Device, Imitator, Model, ModelError, bundled_sources};
 use rand::{SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
-use std::fs;
+
 use std::path::{Path, PathBuf};
 
 const BATCH: usize = 16;
@@ -60,11 +60,7 @@ impl FontMixFolder {
     /// Writes the folder, all or nothing.
     pub fn write(&self, mut progress: impl FnMut(Progress) + Send) -> Result<(), EvalError> {
         ModelError::check_range("count", self.count, 1..=10_000_000)?;
-        if self.output.exists()
-            && !fs::read_dir(&self.output).is_ok_and(|mut entries| entries.next().is_none())
-        {
-            return Err(EvalError::Occupied { path: self.output.clone() });
-        }
+        let folder = OutputFolder::create(&self.output)?;
         let (pack, (imitator, letters)) = (Pack::open(&self.data)?, open_mixer(&self.model, &self.device)?);
         let is_wanted = |c: &char| {
             letters.contains(c) && self.characters.as_ref().is_none_or(|wanted| wanted.contains(c))
@@ -80,15 +76,7 @@ impl FontMixFolder {
         }
 
         let failed = |source| DataError::writing(&self.output)(source);
-        let output = std::path::absolute(&self.output).map_err(failed)?;
-        let parent = output.parent().unwrap_or(&output);
-        let draft = fs::create_dir_all(parent)
-            .and_then(|()| tempfile::Builder::new().prefix(OutputFile::TEMPORARY_PREFIX).tempdir_in(parent));
-        let draft = draft.map_err(failed)?;
-        let folder = draft.path().join("pictures");
-        fs::create_dir(&folder).map_err(failed)?;
-        let mut labels =
-            csv::Writer::from_path(folder.join("labels.csv")).map_err(|error| failed(error.into()))?;
+        let mut labels = csv::Writer::from_writer(Vec::new());
         let mut label = |row: [String; 4]| labels.write_record(row).map_err(|error| failed(error.into()));
         label(["file", "character", "other_character", "other_share"].map(String::from))?;
 
@@ -99,19 +87,13 @@ impl FontMixFolder {
             for (number, (glyph, blend)) in (start..self.count).zip(font_mix(&imitator, &batch, &mut random)?)
             {
                 let name = format!("mix-{number:07}.png");
-                Sheet::of(&glyph)
-                    .to_png()
-                    .and_then(|png| fs::write(folder.join(&name), png))
-                    .map_err(failed)?;
+                folder.write(&name, Sheet::of(&glyph).to_png())?;
                 let [own, other] = [blend.from, blend.to].map(|item| batch[item].character.into());
                 label([name, own, other, format!("{:.4}", blend.share)])?;
                 progress(Progress { stage: "Mixing", done: number + 1, total: self.count });
             }
         }
-        labels.flush().map_err(failed)?;
-        drop(labels);
-        // Not every system renames onto an empty folder.
-        fs::remove_dir(&output).ok();
-        Ok(fs::rename(&folder, &output).map_err(failed)?)
+        folder.write("labels.csv", labels.into_inner().map_err(|error| error.into_error()))?;
+        Ok(folder.commit()?)
     }
 }

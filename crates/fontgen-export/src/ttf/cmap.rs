@@ -3,18 +3,23 @@
 //! Windows needs format 4, which is limited to 64 KB. `write-fonts` drops one that is too large, so
 //! this builds it: compactly, and cut short as a last resort. Format 12 always has everything.
 
-use fontgen_data::CharSet;
+use std::collections::BTreeMap;
 use write_fonts::tables::cmap::{Cmap, CmapSubtable, EncodingRecord, PlatformId, SequentialMapGroup};
 
 /// In 16-bit words.
 const FORMAT_4_ROOM: usize = (u16::MAX as usize - 16) / 2;
 const SEGMENT_WORDS: usize = 4;
 
-pub(super) fn build(characters: &CharSet) -> Cmap {
+pub(crate) fn build(ids: &BTreeMap<char, u16>) -> Cmap {
     let mut runs: Vec<SequentialMapGroup> = Vec::new();
-    for (code, glyph) in characters.iter().copied().map(u32::from).zip(1..) {
+    for (code, glyph) in ids.iter().map(|(&character, &id)| (u32::from(character), u32::from(id))) {
         match runs.last_mut() {
-            Some(run) if run.end_char_code + 1 == code => run.end_char_code = code,
+            Some(run)
+                if run.end_char_code + 1 == code
+                    && run.start_glyph_id + code == glyph + run.start_char_code =>
+            {
+                run.end_char_code = code
+            }
             _ => runs.push(SequentialMapGroup::new(code, code, glyph)),
         }
     }
@@ -27,7 +32,7 @@ pub(super) fn build(characters: &CharSet) -> Cmap {
     ])
 }
 
-/// Consecutive code points from `start`, with glyph 0 for each gap.
+/// Consecutive code points from `start`, with glyph 0 for each gap. A jump in the ids counts as a gap.
 struct Segment {
     start: u16,
     glyphs: Vec<u16>,

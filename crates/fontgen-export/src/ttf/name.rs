@@ -19,8 +19,12 @@ pub(super) fn build(font: &Font) -> Name {
         (NameId::POSTSCRIPT_NAME, &postscript),
         (NameId::LICENSE_DESCRIPTION, &font.licence),
     ];
-    let windows_english = |(id, text): (NameId, &str)| {
+    Name::new(names.into_iter().filter_map(record).collect())
+}
+
+/// For Windows and English. `None` for no text.
+pub(crate) fn record((id, text): (NameId, &str)) -> Option<NameRecord> {
+    (!text.is_empty()).then(|| {
         NameRecord::new(3, 1, 0x409, id, String::from_iter(text.chars().take(LONGEST_NOTICE)).into())
-    };
-    Name::new(names.into_iter().filter(|(_, text)| !text.is_empty()).map(windows_english).collect())
+    })
 }

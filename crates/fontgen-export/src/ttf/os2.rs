@@ -48,36 +48,47 @@ const CODE_PAGES: [(u32, NamedSet); 4] =
     [(17, NamedSet::Jis0208), (18, NamedSet::Gb2312), (19, NamedSet::Ks2350), (20, NamedSet::Big5)];
 const LATIN_1: u32 = 1;
 
-pub(super) fn build(font: &Font, characters: &CharSet, hhea: &Hhea) -> Os2 {
+pub(crate) fn unicode_ranges(characters: &CharSet) -> u128 {
     let used = RANGES.iter().filter(|(_, first, last)| characters.range(first..=last).next().is_some());
-    let ranges = used.fold(0_u128, |bits, (bit, ..)| bits | 1 << bit);
+    used.fold(0, |bits, (bit, ..)| bits | 1 << bit)
+}
+
+/// The first and the last code point, as far as 16 bits go.
+pub(crate) fn character_span(characters: &CharSet) -> [u16; 2] {
+    [characters.first(), characters.last()]
+        .map(|character| character.and_then(|&c| u16::try_from(c).ok()).unwrap_or(u16::MAX))
+}
+
+pub(super) fn build(font: &Font, hhea: &Hhea) -> Os2 {
+    let (characters, metrics) = (&font.glyphs.keys().copied().collect(), font.metrics);
+    let (ranges, [first, last]) = (unicode_ranges(characters), character_span(characters));
     let advances = font.glyphs.values().map(|glyph| usize::from(glyph.advance));
-    let height =
-        |character, usual| Some(font.glyphs.get(&character).map_or(usual, |glyph| glyph.shape.bbox.y_max));
-    let code = |character: Option<&char>| character.and_then(|&c| u16::try_from(c).ok()).unwrap_or(u16::MAX);
+    let height = |character, usual| {
+        Some(font.glyphs.get(&character).map_or(metrics.scaled(usual), |glyph| glyph.shape.bbox.y_max))
+    };
     Os2 {
-        x_avg_char_width: (advances.sum::<usize>() / font.glyphs.len()) as i16,
+        x_avg_char_width: (advances.sum::<usize>() / font.glyphs.len().max(1)) as i16,
         us_weight_class: 400,
         us_width_class: 5,
         fs_type: 0,
-        y_subscript_x_size: 650,
-        y_subscript_y_size: 600,
-        y_subscript_y_offset: 75,
-        y_superscript_x_size: 650,
-        y_superscript_y_size: 600,
-        y_superscript_y_offset: 350,
-        y_strikeout_size: 50,
-        y_strikeout_position: 350,
+        y_subscript_x_size: metrics.scaled(650),
+        y_subscript_y_size: metrics.scaled(600),
+        y_subscript_y_offset: metrics.scaled(75),
+        y_superscript_x_size: metrics.scaled(650),
+        y_superscript_y_size: metrics.scaled(600),
+        y_superscript_y_offset: metrics.scaled(350),
+        y_strikeout_size: metrics.scaled(50),
+        y_strikeout_position: metrics.scaled(350),
         ul_unicode_range_1: ranges as u32,
         ul_unicode_range_2: (ranges >> 32) as u32,
         ul_unicode_range_3: (ranges >> 64) as u32,
         ach_vend_id: Tag::new(b"NONE"),
         fs_selection: SelectionFlags::REGULAR,
-        us_first_char_index: code(characters.first()),
-        us_last_char_index: code(characters.last()),
+        us_first_char_index: first,
+        us_last_char_index: last,
         // The ideographic em box.
-        s_typo_ascender: 880,
-        s_typo_descender: -120,
+        s_typo_ascender: metrics.em_top,
+        s_typo_descender: metrics.em_top - metrics.units_per_em as i16,
         us_win_ascent: hhea.ascender.to_i16().unsigned_abs(),
         us_win_descent: hhea.descender.to_i16().unsigned_abs(),
         ul_code_page_range_1: Some(code_pages(characters)),
@@ -86,14 +97,14 @@ pub(super) fn build(font: &Font, characters: &CharSet, hhea: &Hhea) -> Os2 {
         s_cap_height: height('H', 730),
         us_default_char: Some(0),
         us_break_char: Some(0x20),
-        us_max_context: Some(0),
+        us_max_context: Some(1),
         ..Os2::default()
     }
 }
 
 /// Each national set that is nearly whole. Word sets no CJK text in a font that claims none, so
 /// the best-matching set always counts.
-fn code_pages(characters: &CharSet) -> u32 {
+pub(crate) fn code_pages(characters: &CharSet) -> u32 {
     let has_letters = characters.iter().any(|&character| Script::of(character).is_some());
     let usual = has_letters.then(|| NamedSet::usual_for(characters));
     let is_covered = |set: NamedSet| {

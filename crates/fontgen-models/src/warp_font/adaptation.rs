@@ -19,12 +19,15 @@ const BOLDNESS: [f32; 2] = [-2.0, 2.5];
 const STYLE_RATE: f64 = 0.03;
 /// Faster tuning makes edges wobble.
 const RENDERER_RATE: f64 = 1e-4;
+/// With so many references, the prior is tuned too, and both networks by Muon at this rate.
+const MANY: usize = 200;
+const RATE_WITH_MANY: f64 = 1e-3;
 const OPTIMISER: OptimiserConfig =
     OptimiserConfig { betas: [0.9, 0.99], weight_decay: 0.0, clip_norm: 1.0, muon: false };
 
 pub(crate) struct WarpStyle {
     teacher: FieldNet,
-    /// Never tuned: fitted to a few glyphs, it makes strokes wobble.
+    /// As it was trained.
     prior: FieldNet,
     tuned: Tuned,
     /// The teacher's warp thickens and thins strokes, and the prior's, being an average, hardly does.
@@ -38,6 +41,8 @@ struct Tuned {
     prior_style: Param<Tensor<2>>,
     renderer_style: Param<Tensor<2>>,
     renderer: Renderer,
+    /// Only with many references: fitted to a few glyphs, it makes strokes wobble.
+    prior: Option<FieldNet>,
 }
 
 /// The boldness at which `draw` gives as much ink as `targets` have.
@@ -58,7 +63,7 @@ impl WarpStyle {
         let style = network.encoder.forward(targets, sources, 1);
         let [prior_style, renderer_style] =
             [style.clone(), style].map(|style| Param::initialized(ParamId::new(), style));
-        let tuned = Tuned { prior_style, renderer_style, renderer: network.renderer.clone() };
+        let tuned = Tuned { prior_style, renderer_style, renderer: network.renderer.clone(), prior: None };
         Self { teacher: network.teacher.clone(), prior: network.prior.clone(), tuned, boldness: 0.0 }
     }
 
@@ -91,9 +96,9 @@ impl WarpStyle {
 }
 
 impl Tuned {
-    fn field(&self, prior: &FieldNet, sources: Tensor<4>) -> Tensor<4> {
+    fn field(&self, trained: &FieldNet, sources: Tensor<4>) -> Tensor<4> {
         let style = self.prior_style.val().repeat_dim(0, sources.dims()[0]);
-        prior.forward([sources], Some(&style))
+        self.prior.as_ref().unwrap_or(trained).forward([sources], Some(&style))
     }
 
     fn logits(&self, warped: Tensor<4>) -> Tensor<4> {
@@ -110,12 +115,14 @@ impl Drawer for WarpStyle {
 
     fn towards(&self, other: &dyn Drawer, share: f32) -> Box<dyn Drawer> {
         let other: &Self = alike(other);
+        let [own, others] = [self, other].map(|style| Tuned {
+            prior: style.tuned.prior.clone().or(Some(style.prior.clone())),
+            ..style.tuned.clone()
+        });
         Box::new(Self {
             teacher: self.teacher.clone(),
             prior: self.prior.clone(),
-            tuned: Weights::of(&self.tuned)
-                .towards(&Weights::of(&other.tuned), share)
-                .put_into(self.tuned.clone()),
+            tuned: Weights::of(&own).towards(&Weights::of(&others), share).put_into(own),
             boldness: between(self.boldness, other.boldness, share),
         })
     }
@@ -127,14 +134,18 @@ impl Drawer for WarpStyle {
 
     fn adapt(&mut self, references: &[Pair], adaptation: Adaptation, progress: &mut dyn FnMut(usize)) {
         let mut random = ChaCha8Rng::seed_from_u64(adaptation.seed);
+        let has_many = references.len() >= MANY;
+        if has_many {
+            self.tuned.prior.get_or_insert(self.prior.clone());
+        }
         let mut weights = Weights::of(&self.tuned);
-        let mut optimiser = Optimiser::new(OPTIMISER, &weights);
+        let mut optimiser = Optimiser::new(OptimiserConfig { muon: has_many, ..OPTIMISER }, &weights);
+        let network_rate = if has_many { RATE_WITH_MANY } else { RENDERER_RATE };
         for step in 0..adaptation.steps {
             let tuned = weights.put_into_trainable(self.tuned.clone());
             let loss = self.loss(&tuned, references.sample(&mut random, BATCH));
             let fade = (2.0 * (1.0 - step as f64 / adaptation.steps as f64)).min(1.0);
-            let rate =
-                |name: &str| fade * if name.starts_with("renderer.") { RENDERER_RATE } else { STYLE_RATE };
+            let rate = |name: &str| fade * if name.ends_with("_style") { STYLE_RATE } else { network_rate };
             optimiser.step(&mut weights, &Weights::gradients(&tuned, &loss.backward()), step as u64, rate);
             progress(step + 1);
         }

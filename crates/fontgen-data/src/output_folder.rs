@@ -1,0 +1,58 @@
+//! Writing a folder, all or nothing.
+
+use crate::{DataError, OutputFile};
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+/// A folder that appears under its name only when it is whole. Dropping it leaves nothing behind.
+///
+/// It never replaces one that holds anything: that may be someone's edits.
+#[derive(Debug)]
+pub struct OutputFolder {
+    path: PathBuf,
+    temporary: TempDir,
+}
+
+impl OutputFolder {
+    /// Starts writing. `path` must be new or an empty folder.
+    pub fn create(path: &Path) -> Result<Self, DataError> {
+        if path.exists() && !fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none()) {
+            return Err(DataError::Occupied { path: path.to_owned() });
+        }
+        let start = || {
+            let path = std::path::absolute(path)?;
+            let parent = path.parent().unwrap_or(&path);
+            fs::create_dir_all(parent)?;
+            let folder = Self {
+                temporary: tempfile::Builder::new()
+                    .prefix(OutputFile::TEMPORARY_PREFIX)
+                    .tempdir_in(parent)?,
+                path,
+            };
+            // Unlike the temporary folder itself, this one has the usual permissions.
+            fs::create_dir(folder.draft()).map(|()| folder)
+        };
+        start().map_err(DataError::writing(path))
+    }
+
+    /// Where its contents go until it is whole.
+    pub fn draft(&self) -> PathBuf {
+        self.temporary.path().join("draft")
+    }
+
+    /// Adds a file.
+    pub fn write(&self, name: &str, contents: io::Result<Vec<u8>>) -> Result<(), DataError> {
+        contents
+            .and_then(|contents| fs::write(self.draft().join(name), contents))
+            .map_err(DataError::writing(&self.path))
+    }
+
+    /// Puts the folder in place.
+    pub fn commit(self) -> Result<(), DataError> {
+        // Not every system renames onto an empty folder.
+        fs::remove_dir(&self.path).ok();
+        fs::rename(self.draft(), &self.path).map_err(DataError::writing(&self.path))
+    }
+}

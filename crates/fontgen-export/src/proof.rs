@@ -1,0 +1,104 @@
+//! One HTML page to judge a font by. It needs no other file and runs no script.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use fontgen_data::{CharSet, Glyph, Sheet, spread};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+const SHOWN_REFERENCES: usize = 96;
+const SIZES: [u32; 5] = [64, 40, 24, 16, 12];
+/// From the Thousand Character Classic, the Analects, the Pillow Book and the Hunminjeongeum's preface, and a pangram.
+const SAMPLES: [&str; 6] = [
+    "天地玄黄，宇宙洪荒。日月盈昃，辰宿列张。",
+    "子曰：“学而时习之，不亦说乎？”",
+    "子曰：「學而時習之，不亦說乎？」",
+    "春はあけぼの。やうやう白くなりゆく山ぎは、",
+    "나라의 말이 중국과 달라 문자와 서로 통하지 아니하므로",
+    "The quick brown fox jumps over the lazy dog. 0123456789",
+];
+const STYLE: &str = "body{font:15px/1.4 system-ui,sans-serif;max-width:1200px;margin:2em auto;padding:0 1em;color:#111;background:#fff}\
+h2{margin-top:2em;font-size:1.1em}.made{font-family:proofed,sans-serif;font-synthesis:none}p.made{margin:.2em 0}\
+textarea{width:100%;box-sizing:border-box;font-size:40px;padding:.3em}.samples{display:flex;gap:2em;justify-content:space-between}\
+.upright{writing-mode:vertical-rl;font-size:28px;height:420px;flex:none}small{color:#777}img{width:56px;height:56px;outline:1px solid #eee}\
+.glyphs{display:grid;grid-template-columns:repeat(auto-fill,56px);font-size:42px;text-align:center}\
+.glyphs div{outline:1px solid #eee;line-height:56px}.doubtful{grid-template-columns:repeat(auto-fill,112px);font-size:88px}\
+.doubtful div{line-height:112px}.glyphs small{display:block;font:14px/1.6 system-ui,sans-serif}";
+
+/// What a proof shows.
+#[derive(Clone, Copy, Debug)]
+pub struct Proof<'a> {
+    /// The font's family name.
+    pub family: &'a str,
+    /// Its TrueType file.
+    pub ttf: &'a [u8],
+    /// All characters that it has.
+    pub characters: &'a CharSet,
+    /// What its style was learned from.
+    pub references: &'a [(char, &'a Glyph)],
+    /// The generated characters to check first, the most doubtful first.
+    pub doubtful: &'a [char],
+    /// The other generated characters.
+    pub others: &'a [char],
+}
+
+impl Proof<'_> {
+    /// The page.
+    pub fn to_html(&self) -> String {
+        let (lines, font) = (self.sample_lines(), BASE64_STANDARD.encode(self.ttf));
+        html! {
+            (DOCTYPE)
+            html {
+                head {
+                    meta charset="utf-8";
+                    title { (self.family) }
+                    style { "@font-face{font-family:proofed;src:url(data:font/ttf;base64," (font) ")}" (PreEscaped(STYLE)) }
+                }
+                body {
+                    h1 { (self.family) }
+                    h2 { "References (" (self.references.len()) ")" }
+                    div #references { @for &(character, glyph) in spread(self.references, SHOWN_REFERENCES) { (picture(character, glyph)) } }
+                    h2 { "Try it" }
+                    textarea.made rows="2" aria-label="Text to try" { (lines[0]) }
+                    h2 { "Sample text" }
+                    div.samples {
+                        div { @for size in SIZES {
+                            small { (size) " px" }
+                            @for line in lines.iter().take(if size > 40 { 1 } else { lines.len() }) {
+                                p.made style={ "font-size:" (size) "px" } { (line) }
+                            }
+                        } }
+                        div.upright { @for line in lines.iter().filter(|line| !line.is_ascii()) { p.made { (line) } } }
+                    }
+                    h2 { "Check these first (" (self.doubtful.len()) ")" }
+                    p { "They differ most from the source font's strokes. Under each is the character in your system's font." }
+                    div #doubtful .made.glyphs.doubtful { @for &character in self.doubtful {
+                        div title=(code(character)) { (character) small { (character) } }
+                    } }
+                    h2 { "The other generated glyphs (" (self.others.len()) ")" }
+                    div #others .made.glyphs { @for &character in self.others { div title=(code(character)) { (character) } } }
+                }
+            }
+        }
+        .into_string()
+    }
+
+    /// Those that the font can set, after some of its new characters if those lines do not show any.
+    fn sample_lines(&self) -> Vec<String> {
+        let can_set = |line: &&str| {
+            line.chars().all(|character| character == ' ' || self.characters.contains(&character))
+        };
+        let mut lines = Vec::from_iter(SAMPLES.into_iter().filter(can_set).map(String::from));
+        if !lines.iter().flat_map(|line| line.chars()).any(|character| self.others.contains(&character)) {
+            lines.insert(0, spread(&[self.others, self.doubtful].concat(), 16).collect());
+        }
+        lines
+    }
+}
+
+fn code(character: char) -> String {
+    format!("U+{:04X}", u32::from(character))
+}
+
+fn picture(character: char, glyph: &Glyph) -> Markup {
+    let png = Sheet::of(&glyph.resized(128)).to_png().expect("writing to memory cannot fail");
+    html! { img src={ "data:image/png;base64," (BASE64_STANDARD.encode(png)) } alt=(character) title=(character); }
+}

@@ -1,0 +1,113 @@
+//! Checks and writes what a job makes.
+
+use crate::assembly::Finished;
+use crate::{Job, PipelineError, Summary, doubt};
+use fontgen_data::{CharSet, DataError, Face, OutputFile, OutputFolder, has_extension};
+use fontgen_export::{FamilyName, Proof, to_woff2};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Format {
+    Ttf,
+    Woff2,
+    Ufo,
+    Pictures,
+    /// Only a mix has one.
+    Sheet,
+}
+
+pub(crate) struct Output<'a> {
+    job: &'a Job,
+    pub(crate) format: Format,
+    pub(crate) family: FamilyName,
+}
+
+impl Format {
+    fn of(path: &Path) -> Option<Self> {
+        let endings = [("ttf", Self::Ttf), ("woff2", Self::Woff2), ("ufo", Self::Ufo), ("png", Self::Sheet)];
+        let is_folder = path.extension().is_none()
+            || path.is_dir()
+            || path.to_string_lossy().ends_with(std::path::is_separator);
+        let named = endings.into_iter().find(|(ending, _)| has_extension(path, &[ending]));
+        named.map(|(_, format)| format).or(is_folder.then_some(Self::Pictures))
+    }
+
+    pub(crate) fn is_folder(self) -> bool {
+        matches!(self, Self::Ufo | Self::Pictures)
+    }
+}
+
+impl<'a> Output<'a> {
+    /// Refuses what cannot be written, before any work.
+    pub(crate) fn check(
+        job: &'a Job,
+        may_be_sheet: bool,
+        more_inputs: &[PathBuf],
+    ) -> Result<Self, PipelineError> {
+        let format = Format::of(&job.output).filter(|&format| may_be_sheet || format != Format::Sheet);
+        let format = format.ok_or_else(|| PipelineError::Format { path: job.output.clone() })?;
+        if job.svg && format != Format::Pictures {
+            return Err(PipelineError::SvgFolder { path: job.output.clone() });
+        }
+        let stem = job.output.file_stem().unwrap_or("Untitled".as_ref()).to_string_lossy();
+        let family = FamilyName::new(job.family.as_deref().unwrap_or(&stem))?;
+
+        let inputs = || {
+            job.references
+                .iter()
+                .chain(&job.sources)
+                .chain(&job.model)
+                .chain(more_inputs)
+                .map(PathBuf::as_path)
+        };
+        if let Some(proof) = &job.proof {
+            let [page, output] =
+                [proof, &job.output].map(|path| std::path::absolute(path).unwrap_or_default());
+            if !has_extension(proof, &["html", "htm"]) || page.starts_with(output) {
+                return Err(PipelineError::ProofPath { path: proof.clone() });
+            }
+            OutputFile::check(proof, inputs())?;
+        }
+        match format.is_folder() {
+            true => drop(OutputFolder::create(&job.output)?),
+            false => OutputFile::check(&job.output, inputs())?,
+        }
+        Ok(Self { job, format, family })
+    }
+
+    /// A file holds `base`'s glyphs too, if there is one. A sheet is not written here, but its proof is.
+    pub(crate) fn write(&self, finished: Finished, base: Option<&Face>) -> Result<Summary, PipelineError> {
+        let (Finished { font, summary, doubts, samples }, path) = (finished, &self.job.output);
+        let ttf = base.map_or_else(|| font.to_ttf(), |base| font.added_to(base))?;
+        if let Some(path) = &self.job.proof {
+            let glyphs = samples.iter().flat_map(|samples| &samples.references.glyphs);
+            let references = Vec::from_iter(glyphs.map(|(&character, glyph)| (character, glyph)));
+            let characters: CharSet = Face::from_bytes(&ttf, 0).map_err(DataError::from)?.mapped().collect();
+            let (doubtful, others) = doubt::sort_out(&doubts);
+            let proof = Proof {
+                family: &summary.family,
+                ttf: &ttf,
+                characters: &characters,
+                references: &references,
+                doubtful: &doubtful,
+                others: &others,
+            };
+            OutputFile::save(path, proof.to_html().as_bytes())?;
+        }
+        match self.format {
+            Format::Ttf => OutputFile::save(path, &ttf)?,
+            Format::Woff2 => OutputFile::save(path, &to_woff2(&ttf)?)?,
+            Format::Sheet => {}
+            Format::Ufo | Format::Pictures => {
+                let folder = OutputFolder::create(path)?;
+                match self.format {
+                    Format::Ufo => font.write_ufo(&folder)?,
+                    _ if self.job.svg => font.write_svgs(&folder)?,
+                    _ => font.write_pngs(&folder)?,
+                }
+                folder.commit()?;
+            }
+        }
+        Ok(summary)
+    }
+}

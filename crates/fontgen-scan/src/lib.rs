@@ -1,0 +1,32 @@
+//! A printable handwriting template, and reading it back from a photo.
+//!
+//! Each page's corner markers carry its characters, so a photo needs nothing else to be read.
+//!
+//! ```
+//! use fontgen_data::{Face, Script};
+//! use fontgen_scan::{Paper, Template, ScanError, scan};
+//!
+//! let labels = Face::from_bytes(fontgen_assets_sources::KAI, 0)?;
+//! let pdf = Template::covering(Script::Han, 48)?.to_pdf(Paper::A4, &labels)?;
+//! assert!(pdf.starts_with(b"%PDF"));
+//!
+//! let blank = fontgen_scan::GrayImage::new(1200, 1600);
+//! assert_eq!(scan(&blank), Err(ScanError::NoTemplate));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod boxes;
+mod code;
+mod error;
+mod layout;
+mod markers;
+mod page;
+mod pdf;
+mod perspective;
+mod plane;
+mod template;
+
+pub use error::{ScanError, TemplateError};
+pub use image::GrayImage;
+pub use page::{Entry, WORKING_SIDE, scan};
+pub use template::{Paper, Template};

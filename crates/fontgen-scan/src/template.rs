@@ -1,0 +1,78 @@
+//! Which characters to have written.
+
+use crate::layout::BOXES;
+use crate::{TemplateError, code, pdf};
+use fontgen_data::{Decomposition, Face, NamedSet, Script};
+
+/// The sheet that a template is printed on. The form is the same on both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Paper {
+    /// 210 × 297 mm.
+    #[default]
+    A4,
+    /// 8.5 × 11 inches.
+    Letter,
+}
+
+/// The characters of a form, in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Template(pub Vec<char>);
+
+impl Template {
+    /// Boxes on a page.
+    pub const PER_PAGE: usize = BOXES;
+    /// The most boxes.
+    pub const LIMIT: usize = 4000;
+
+    /// Common characters that between them have the commonest components. The most telling come first.
+    pub fn covering(script: Script, count: usize) -> Result<Self, TemplateError> {
+        let table = Decomposition::built_in();
+        let (first, candidates, wanted) = match script {
+            // 永 has the eight basic strokes, and the others are written alike in every region's set.
+            Script::Han => {
+                let mut everyday = NamedSet::everyday_han();
+                everyday.retain(|&character| table.components(character).len() <= 3);
+                ('永', everyday, NamedSet::Gb2312.characters())
+            }
+            Script::Hangul => ('한', NamedSet::Ks2350.characters(), NamedSet::Ks2350.characters()),
+            Script::Kana => return Err(TemplateError::Script(script)),
+        };
+        if !(1..=candidates.len()).contains(&count) {
+            return Err(TemplateError::Count { count, most: candidates.len() });
+        }
+        let others = table.covering(&candidates, &wanted).filter(|&character| character != first);
+        Ok(Self([first].into_iter().chain(others).take(count).collect()))
+    }
+
+    /// With ASCII's letters, digits and punctuation, 、 and 。, which take two pages.
+    pub fn with_latin(mut self) -> Self {
+        let letters = ('A'..='Z').chain('a'..='z').chain('0'..='9');
+        let others = Vec::from_iter(
+            letters
+                .chain(('!'..='~').filter(char::is_ascii_punctuation))
+                .chain(['、', '。'])
+                .filter(|c| !self.0.contains(c)),
+        );
+        self.0.extend(others);
+        self
+    }
+
+    /// How many pages it takes.
+    pub fn pages(&self) -> usize {
+        self.0.len().div_ceil(BOXES)
+    }
+
+    /// A PDF file with each character shown in the face `labels`. The same template gives the same bytes.
+    pub fn to_pdf(&self, paper: Paper, labels: &Face) -> Result<Vec<u8>, TemplateError> {
+        if !(1..=Self::LIMIT).contains(&self.0.len()) {
+            return Err(TemplateError::Count { count: self.0.len(), most: Self::LIMIT });
+        }
+        let rasteriser = labels.rasteriser(&self.0, pdf::LABEL_PIXELS)?;
+        let lacking =
+            self.0.iter().filter(|&&character| !rasteriser.has(character) || !code::fits(character));
+        match String::from_iter(lacking.take(20)) {
+            none if none.is_empty() => Ok(pdf::write(&self.0, paper, &rasteriser)),
+            lacking => Err(TemplateError::Unlabelled(lacking)),
+        }
+    }
+}

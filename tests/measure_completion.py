@@ -1,0 +1,73 @@
+#!/usr/bin/env python3
+"""Take 200 characters out of each test design, and make them again: by `complete`, and from 16 references.
+
+Usage: measure_completion.py FONTGEN [DESIGN...]. It needs the fetched corpus.
+"""
+
+import json
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from designs import held_out_designs
+from fontTools import subset
+from fontTools.ttLib import TTFont
+from PIL import Image, ImageDraw, ImageFont
+
+
+def draw(path, chars, size=96):
+    """In the font's own place, so that a wrong size or baseline counts."""
+    font, pictures = ImageFont.truetype(path, size), []
+    for char in chars:
+        pictures.append(Image.new("L", (size * 4 // 3, size * 4 // 3)))
+        ImageDraw.Draw(pictures[-1]).text((size // 6, size), char, 255, font, anchor="ls")
+    return pictures
+
+
+def scores(fontgen, folder, design):
+    def run(*arguments):
+        return subprocess.run([fontgen, "--quiet", *arguments], check=True, stdout=subprocess.PIPE, cwd=folder).stdout
+
+    chosen = random.Random(0).sample(design.letters, 216)
+    taken, references = "".join(chosen[:200]), chosen[200:]
+    font, subsetter = TTFont(design.path), subset.Subsetter(subset.Options(layout_features=[], hinting=False))
+    subsetter.populate(unicodes=font.getBestCmap().keys() - set(map(ord, taken)))
+    subsetter.subset(font)
+    font.flavor = None
+    font.save(folder / "lacking.ttf")
+    (folder / "few").mkdir()
+    for char, picture in zip(references, draw(design.path, references, 256), strict=True):
+        picture.save(folder / "few" / f"{char}.png")
+    run("complete", "lacking.ttf", "--text", taken, "-o", "completed.ttf")
+    run("generate", "few", "--text", taken, "-o", "few.ttf")
+
+    def against_real(name, *options):
+        report = json.loads(
+            run("eval", name, "--real", design.path, "--text", taken, "--json", "--size", "64", *options)
+        )
+        return [report["tables"][0]["rows"][0]["scores"][metric]["mean"] for metric in ["l1", "lpips_vgg"]]
+
+    made, real = (np.array(draw(path, taken), float) for path in [folder / "completed.ttf", design.path])
+    (few_l1, few_lpips), (l1, lpips) = against_real("few.ttf"), against_real("completed.ttf")
+    return [few_l1, l1, few_lpips, lpips, made.sum() / real.sum()]
+
+
+def main(fontgen, *names):
+    print(
+        "| Design | L1, 16 references | L1, completed | LPIPS, 16 references | LPIPS, completed | Ink, against real |"
+    )
+    print("|---|---|---|---|---|---|")
+    rows = []
+    for design in (design for design in held_out_designs() if design.name in names or not names):
+        with tempfile.TemporaryDirectory() as folder:
+            rows.append(scores(Path(fontgen).resolve(), Path(folder), design))
+        print(f"| {design.name} |", *(f"{score:.3f} |" for score in rows[-1]), flush=True)
+    print("| Mean |", *(f"{statistics.mean(column):.3f} |" for column in zip(*rows, strict=True)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
