@@ -26,12 +26,9 @@ fn held_out(pack: &Pack) -> BTreeMap<&str, usize> {
     han.map(|(position, font)| (font.design.as_str(), position)).collect()
 }
 
-/// The mean absolute difference of coverage, which runs from 0 to 1.
 fn l1(made: &[Glyph], real: &[Glyph]) -> f32 {
-    let one = |(a, b): (&Glyph, &Glyph)| {
-        a.coverage().zip(b.coverage()).map(|(a, b)| (a - b).abs()).sum::<f32>() / a.ink().len() as f32
-    };
-    made.iter().zip(real).map(one).sum::<f32>() / made.len() as f32
+    made.iter().zip(real).map(|(made, real)| fontgen_eval::l1(made, real) as f32).sum::<f32>()
+        / made.len() as f32
 }
 
 fn main() -> Result<()> {

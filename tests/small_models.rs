@@ -5,15 +5,17 @@ use fontgen_models::bundled_sources;
 use fontgen_pipeline::{Job, characters_in, generate};
 use std::path::Path;
 
-const TEXT: [char; 4] = ['山', '河', '花', '明'];
-
-fn glyphs(face: &Face) -> Vec<Glyph> {
-    face.render(&TEXT, 64).unwrap().into_iter().map(|found| found.unwrap().glyph).collect()
+fn glyphs(face: &Face, text: &str) -> Vec<Glyph> {
+    face.render(&Vec::from_iter(text.chars()), 64)
+        .unwrap()
+        .into_iter()
+        .map(|found| found.unwrap().glyph)
+        .collect()
 }
 
 /// What `model` makes of references from a bundled font whose strokes are `bolder` pixels of 256 wider.
-fn made(model: &Path, font: usize, bolder: i64) -> Vec<Glyph> {
-    let (folder, characters) = (tempfile::tempdir().unwrap(), Vec::from_iter("永和天地春水道家".chars()));
+fn made(model: &Path, [references, text]: [&str; 2], font: usize, bolder: i64) -> Vec<Glyph> {
+    let (folder, characters) = (tempfile::tempdir().unwrap(), Vec::from_iter(references.chars()));
     for (character, found) in
         characters.iter().zip(bundled_sources().0[font].render(&characters, 256).unwrap())
     {
@@ -22,24 +24,31 @@ fn made(model: &Path, font: usize, bolder: i64) -> Vec<Glyph> {
         sheet.save(&folder.path().join(format!("{character}.png"))).unwrap();
     }
     let job = Job::new([folder.path()], folder.path().join("made.ttf"));
-    let job =
-        Job { model: Some(model.into()), characters: Some(characters_in(&String::from_iter(TEXT))), ..job };
+    let job = Job { model: Some(model.into()), characters: Some(characters_in(text)), ..job };
     generate(&job, |_| {}).unwrap();
-    glyphs(&Face::open(&job.output).unwrap())
+    glyphs(&Face::open(&job.output).unwrap(), text)
 }
 
 #[test]
 fn two_sets_of_references_give_two_visibly_different_fonts_of_the_same_characters() {
-    let sans = glyphs(&bundled_sources().0[0]);
-    for model in ["lf-font", "dg-font", "cf-font"].map(|method| format!("models/{method}.safetensors")) {
+    check("", ["永和天地春水道家", "山河花明"]);
+    check("-hangul", ["한글봄바람꽃별숲", "산물길눈"]);
+}
+
+fn check(suffix: &str, [references, text]: [&str; 2]) {
+    let sans = glyphs(&bundled_sources().0[0], text);
+    for model in
+        ["lf-font", "dg-font", "cf-font"].map(|method| format!("models/{method}{suffix}.safetensors"))
+    {
         assert!(std::fs::metadata(&model).unwrap().len() < 5_000_000, "{model}");
-        let [light, bold] = [(1, 0), (0, 12)].map(|(font, bolder)| made(model.as_ref(), font, bolder));
+        let [light, bold] =
+            [(1, 0), (0, 12)].map(|(font, bolder)| made(model.as_ref(), [references, text], font, bolder));
         let ink = |glyphs: &[Glyph]| glyphs.iter().flat_map(Glyph::coverage).sum::<f32>();
         assert!(ink(&bold) > 1.4 * ink(&light), "{model}: {} and {}", ink(&bold), ink(&light));
         for (at, glyph) in light.iter().enumerate().chain(bold.iter().enumerate()) {
             let likeness = |other: &usize| glyph.resized(32).correlation(&sans[*other].resized(32));
             assert_eq!(
-                (0..TEXT.len()).max_by(|a, b| likeness(a).total_cmp(&likeness(b))),
+                (0..sans.len()).max_by(|a, b| likeness(a).total_cmp(&likeness(b))),
                 Some(at),
                 "{model}"
             );

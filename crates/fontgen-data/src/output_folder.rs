@@ -22,7 +22,7 @@ impl OutputFolder {
             return Err(DataError::Occupied { path: path.to_owned() });
         }
         let start = || {
-            let path = std::path::absolute(path)?;
+            let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
             let parent = path.parent().unwrap_or(&path);
             fs::create_dir_all(parent)?;
             let folder = Self {

@@ -2,7 +2,7 @@
 
 use crate::PipelineError;
 use fontgen_data::{
-    CutOut, DataError, LeftOut, OutputFile, OutputFolder, Picture, References, Script, Sheet, has_extension,
+    CutOut, DataError, LeftOut, OutputFile, OutputFolder, Picture, References, Sheet, has_extension,
     picture_name,
 };
 use fontgen_models::bundled_sources;
@@ -69,11 +69,9 @@ pub(crate) fn sort_out(files: Vec<PathBuf>, unlabelled: bool) -> Result<Sorted, 
     for (path, scanned) in files.into_iter().zip(scanned) {
         let character = Picture::at(&path).and_then(Picture::character);
         // Among pages, a large `2.jpg` without markers is a failed photo, and must not become the digit.
-        let may_be_one_character = if has_pages {
-            character.and_then(Script::of).is_some()
-        } else {
-            unlabelled || character.is_some()
-        };
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let is_page_name = |c: char| has_pages && c.is_ascii() && stem.starts_with(c);
+        let may_be_one_character = character.map_or(unlabelled && !has_pages, |c| !is_page_name(c));
         match scanned {
             Some(Ok(entries)) if entries.iter().all(|entry| entry.glyph.is_none()) => {
                 sorted.empty_pages.push(LeftOut { path, reason: "its boxes are all empty" });

@@ -4,14 +4,16 @@ use crate::Entry;
 use crate::layout::{self, BOX_SIDE, LINE_DARKNESS};
 use crate::perspective::View;
 use crate::plane::{Plane, X, Y, quantile};
-use fontgen_data::{Glyph, Script, regions};
+use fontgen_data::{Glyph, regions};
+use kurbo::Vec2;
 use rayon::prelude::*;
 
 /// Pixels to the millimetre.
 const MM: usize = 10;
-/// Around a box: what is looked at, and what is kept.
+/// What is looked at around a box.
 const MARGIN: usize = 4 * MM;
-const OVERSHOOT: usize = 2 * MM;
+/// The side of what is cut out.
+const CUT: usize = 26 * MM;
 const BOX: usize = BOX_SIDE as usize * MM;
 const SIDE: usize = BOX + 2 * MARGIN;
 /// How far a line may be from its place, on paper that is not quite flat.
@@ -135,14 +137,14 @@ fn ink(darkness: &Plane, character: char) -> Option<Glyph> {
     let kept =
         kept.most(X, 1).most(Y, 1).zip(&smooth, |kept, value| kept * (2.5 * (value / full - 0.5) + 0.5));
 
-    let coverage = kept
-        .values
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| within(*at, MARGIN - OVERSHOOT))
-        .map(|(_, &value)| value);
-    let glyph = Glyph::from_coverage(BOX + 2 * OVERSHOOT, &Vec::from_iter(coverage));
+    let whole = Glyph::from_coverage(SIDE, &kept.values);
     // A full stop may be a dot, but a dot in a letter's box is a slip of the pen.
-    let least = if Script::of(character).is_some() || character.is_alphanumeric() { 0.1 } else { 0.0 };
-    glyph.bounds().is_some_and(|bounds| bounds.span() > least).then_some(glyph)
+    let least = if character.is_alphanumeric() { 0.1 } else { 0.0 };
+    let centre = whole.bounds().filter(|bounds| bounds.span() > least)?.centre();
+
+    // Where in its box it was written is chance, and would make a line of text jump.
+    let corner = centre.map(|share| f64::from(share) * SIDE as f64 - CUT as f64 / 2.0);
+    let centred =
+        Plane::from_fn(CUT, CUT, |_, _| 0.0).zip_at(&kept, Vec2::new(corner[0], corner[1]), |_, ink| ink);
+    Some(Glyph::from_coverage(CUT, &centred.values))
 }

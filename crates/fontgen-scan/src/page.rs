@@ -19,7 +19,7 @@ const MOST_BLUR: f64 = 0.36;
 pub struct Entry {
     /// What was to be written.
     pub character: char,
-    /// The ink of the box and of 2 mm around it, at 10 px to the millimetre. `None` if it was left empty.
+    /// Its ink, centred on 26 mm at 10 px to the millimetre. `None` if it was left empty.
     pub glyph: Option<Glyph>,
 }
 

@@ -36,8 +36,8 @@ impl<'a> View<'a> {
 
         let (width, height) = self.photo.dimensions();
         let [(x, across), (y, down)] = [(seen.x, width), (seen.y, height)].map(|(at, size)| {
-            let at = (at as f32 - 0.5).clamp(0.0, size as f32 - 1.001);
-            (at as usize, at - at as usize as f32)
+            let at = (at - 0.5).clamp(0.0, f64::from(size) - 1.001);
+            (at as usize, (at - at as usize as f64) as f32)
         });
         let row = |y: usize| {
             let pair = &self.photo.as_raw()[y * width as usize + x..];

@@ -30,8 +30,8 @@ pub(crate) fn alternates(font: &Font) -> Vec<(char, FontGlyph)> {
                 point.on_curve,
             ),
             false => CurvePoint::new(
-                point.x + em - bounds.x_min - bounds.x_max,
-                point.y + 2 * top - em - bounds.y_min - bounds.y_max,
+                point.x - bounds.x_min + (em - bounds.x_max),
+                point.y - bounds.y_max + top - (bounds.y_min - (top - em)),
                 point.on_curve,
             ),
         };

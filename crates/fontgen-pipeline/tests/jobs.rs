@@ -1,0 +1,71 @@
+//! A photo to a font, and a font completed. `tests/check_*.py` try both with outside tools.
+
+use fontgen_data::{CharSet, Face, Glyph, NamedSet, spread};
+use fontgen_export::{FamilyName, Font, trace};
+use fontgen_models::bundled_sources;
+use fontgen_pipeline::{Coverage, Extent, Job, characters_in, complete, cut_out, generate};
+use std::path::PathBuf;
+
+const PHOTO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/references/photo.jpg");
+
+fn glyphs(face: &Face, characters: &[char], side: usize) -> Vec<Glyph> {
+    face.render(characters, side).unwrap().into_iter().map(|found| found.unwrap().glyph).collect()
+}
+
+#[test]
+fn a_photo_gives_the_glyphs_that_its_cut_outs_and_clean_pictures_do() {
+    let folder = tempfile::tempdir().unwrap();
+    let (cut, clean) = (folder.path().join("cut"), PathBuf::from(PHOTO).with_file_name("hand"));
+    let written = cut_out(&[PHOTO.into()], &cut).unwrap();
+    let [photo, cut, clean] = [PHOTO.into(), cut, clean].map(|references: PathBuf| {
+        let mut job = Job {
+            characters: Some(characters_in("字")),
+            ..Job::new([references], folder.path().join("made.ttf"))
+        };
+        job.adaptation.steps = 0;
+        generate(&job, |_| {}).unwrap();
+        Face::open(&job.output).unwrap()
+    });
+    assert_eq!(photo.characters().unwrap(), written.iter().copied().chain(['字']).collect());
+    for (other, least) in [(cut, 0.95), (clean, 0.6)] {
+        let shared = Vec::from_iter(&other.characters().unwrap() & &photo.characters().unwrap());
+        let pairs = glyphs(&photo, &shared, 32).into_iter().zip(glyphs(&other, &shared, 32));
+        let likeness = pairs.map(|(a, b)| a.correlation(&b)).sum::<f32>() / shared.len() as f32;
+        assert!(shared.len() > 10 && likeness > least, "{likeness}");
+    }
+}
+
+/// Its top leans one way and its bottom the other, as no font does that the model has seen.
+fn twisted(glyph: &Glyph) -> Glyph {
+    let ink = |at: usize| glyph.ink()[(at + 128 * 128 + (at / 128).abs_diff(64) / 8 - 4) % (128 * 128)];
+    Glyph::new(128, (0..128 * 128).map(ink).collect())
+}
+
+#[test]
+fn a_font_of_many_glyphs_teaches_its_layout() {
+    let (folder, sans) = (tempfile::tempdir().unwrap(), &bundled_sources().0[0]);
+    let characters = Vec::from_iter(spread(&Vec::from_iter(NamedSet::Gb2312.characters()), 270).copied());
+    let (missing, had) = characters.split_at(10);
+    let mut font = Font::new(FamilyName::new("Twisted").unwrap());
+    had.iter()
+        .zip(glyphs(sans, had, 128))
+        .for_each(|(&c, glyph)| assert!(font.insert(c, &trace(&twisted(&glyph)), sans.placement())));
+    std::fs::write(folder.path().join("old.ttf"), font.to_ttf().unwrap()).unwrap();
+
+    let [untuned, tuned] = [0, 40].map(|steps| {
+        let mut job = Job::completing(folder.path().join("old.ttf"), folder.path().join("new.ttf"));
+        (job.characters, job.adaptation.steps) =
+            (Some(CharSet::from_iter(characters.iter().copied())), steps);
+        assert_eq!(
+            complete(&job, Extent::Whole, |_| {}).unwrap().coverage,
+            Some(Coverage { had: 260, wanted: 270 })
+        );
+        let made = glyphs(&Face::open(&job.output).unwrap(), missing, 128);
+        made.iter()
+            .zip(glyphs(sans, missing, 128))
+            .map(|(made, real)| made.correlation(&twisted(&real)))
+            .sum::<f32>()
+            / 10.0
+    });
+    assert!(tuned > 0.8 && tuned > untuned + 0.03, "{untuned} and {tuned}");
+}

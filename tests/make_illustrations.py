@@ -1,0 +1,54 @@
+#!/usr/bin/env python3
+"""Rebuild the sample photo, and the pictures of docs/handwriting.md and docs/completing.md.
+
+Usage: make_illustrations.py FONTGEN. It needs the fetched corpus.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import photos
+from designs import ROOT, held_out_designs
+from fontTools.ttLib import TTFont
+from PIL import Image, ImageDraw, ImageFont
+
+WRITTEN = sorted(
+    "永和家好海花道地的是我想新雪春感" + "山水天人心手日月林雨村森明走金食高路名秋夜星河朝歌送草茶院信意光"
+)
+POEM = ["春江潮水连海平，", "海上明月共潮生。", "滟滟随波千万里，", "何处春江无月明！"]
+SENTENCE = "我们这里的图书馆欢迎读者随时阅览"
+
+
+def handwriting(fontgen, folder, hand):
+    random, photo = np.random.default_rng(3), ROOT / "examples/references/photo.jpg"
+    [page] = photos.print_pages(fontgen, folder / "page.pdf", "".join(WRITTEN), "a4")
+    page, _ = photos.write(page, WRITTEN, hand, "blue", random)
+    photos.photograph(page, photos.Shot(2, turn=-4, lean=18, shadow=0.6), random, folder / "photo.jpg")
+    Image.open(folder / "photo.jpg").save(photo, quality=70, optimize=True)
+    subprocess.run([fontgen, "generate", photo, "--text", "".join(POEM), "-o", folder / "me.ttf"], check=True)
+    picture, font = Image.new("RGB", (1060, 560), "white"), ImageFont.truetype(folder / "me.ttf", 72)
+    picture.paste(Image.open(photo).resize((420, 560), Image.Resampling.LANCZOS))
+    for row, line in enumerate(POEM):
+        ImageDraw.Draw(picture).text((470, 140 + 110 * row), line, "black", font, anchor="ls")
+    picture.save(ROOT / "docs/images/handwriting.jpg", quality=85, optimize=True)
+
+
+def completion(fontgen, folder, paths):
+    picture = Image.new("RGB", (64 * len(SENTENCE) + 20, 90 * len(paths) + 10), "white")
+    for row, path in enumerate(paths):
+        subprocess.run([fontgen, "complete", path, "--text", SENTENCE, "-o", folder / f"{row}.ttf"], check=True)
+        had, font = TTFont(path).getBestCmap(), ImageFont.truetype(folder / f"{row}.ttf", 64)
+        for column, char in enumerate(SENTENCE):
+            colour = "black" if ord(char) in had else "#0055b0"
+            ImageDraw.Draw(picture).text((10 + 64 * column, 72 + 90 * row), char, colour, font, anchor="ls")
+    picture.quantize(64).save(ROOT / "docs/images/completing.png", optimize=True)
+
+
+if __name__ == "__main__":
+    paths = {design.name: design.path for design in held_out_designs()}
+    with tempfile.TemporaryDirectory() as folder:
+        handwriting(sys.argv[1], Path(folder), paths["yomogi"])
+        completion(sys.argv[1], Path(folder), [paths[name] for name in ["kaisei", "reggae", "yomogi"]])
