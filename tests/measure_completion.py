@@ -42,8 +42,10 @@ def scores(fontgen, folder, design):
     (folder / "few").mkdir()
     for char, picture in zip(references, draw(design.path, references, 256), strict=True):
         picture.save(folder / "few" / f"{char}.png")
-    run("complete", "lacking.ttf", "--text", taken, "-o", "completed.ttf")
-    run("generate", "few", "--text", taken, "-o", "few.ttf")
+    # Both from the same source fonts, although a whole font would show its region.
+    wanted = ["--text", taken, "--region", "mainland"]
+    run("complete", "lacking.ttf", *wanted, "-o", "completed.ttf")
+    run("generate", "few", *wanted, "-o", "few.ttf")
 
     def against_real(name, *options):
         report = json.loads(

@@ -8,29 +8,31 @@ from pathlib import Path
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
-OUTPUT = Path(__file__).resolve().parent.parent / "crates" / "fontgen-assets-sources" / "fonts"
-NOTO = "usr/share/fonts/opentype/noto"
+CRATES = Path(__file__).resolve().parent.parent / "crates"
+SANS = "fonts-noto-cjk/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc"
+SERIF = "fonts-noto-cjk-extra/usr/share/fonts/opentype/noto/NotoSerifCJK-Medium.ttc"
+# Runs of two-byte codes: GB2312's rows of symbols and kana, and the national sets' letters.
+Codes = list[tuple[str, int, int]]
+SYMBOLS = [("gb2312", 0xA1A1, 0xA5FE), ("gb2312", 0xA8A1, 0xA8BA)]
+BIG5, JIS = [("big5", 0xA440, 0xC67E)], [("euc_jp", 0xB0A1, 0xF4A6)]
+ALL = [("gb2312", 0xB0A1, 0xF7FE), *BIG5, *JIS, ("euc_kr", 0xB0A1, 0xC8FE)]
 SOURCES = {
-    "sans": (f"fonts-noto-cjk/{NOTO}/NotoSansCJK-Regular.ttc", 2),
-    "serif": (f"fonts-noto-cjk-extra/{NOTO}/NotoSerifCJK-Medium.ttc", 2),
-    "kai": ("fonts-lxgw-wenkai/usr/share/fonts/truetype/lxgw-wenkai/LXGWWenKai-Regular.ttf", 0),
+    "sans": (SANS, 2, ALL),
+    "serif": (SERIF, 2, ALL),
+    "kai": ("fonts-lxgw-wenkai/usr/share/fonts/truetype/lxgw-wenkai/LXGWWenKai-Regular.ttf", 0, ALL),
+    "sans-jp": (SANS, 0, JIS),
+    "serif-jp": (SERIF, 0, JIS),
+    "kai-jp": ("fonts-klee/usr/share/fonts/truetype/klee/KleeOne-Regular.ttf", 0, JIS),
+    "sans-tw": (SANS, 3, BIG5),
+    "serif-tw": (SERIF, 3, BIG5),
 }
-# First and last two-byte code: GB2312 with its symbol rows, common Big5, JIS X 0208's kanji, KS X 1001's Hangul.
-NATIONAL = [
-    ("gb2312", 0xA1A1, 0xA5FE),
-    ("gb2312", 0xA8A1, 0xA8BA),
-    ("gb2312", 0xB0A1, 0xF7FE),
-    ("big5", 0xA440, 0xC67E),
-    ("euc_jp", 0xB0A1, 0xF4A6),
-    ("euc_kr", 0xB0A1, 0xC8FE),
-]
 ALL_HANGUL = range(0xAC00, 0xD7A4)
 RANGES = [(0x21, 0x7E), (0xA1, 0xFF), (0x2013, 0x2026), (0x3001, 0x301C), (0x30FB, 0x30FC), (0xFF01, 0xFF5E)]
 
 
-def characters() -> set[int]:
+def characters(letters: Codes) -> set[int]:
     text = "".join(chr(code) for first, last in RANGES for code in range(first, last + 1))
-    for encoding, first, last in NATIONAL:
+    for encoding, first, last in SYMBOLS + letters:
         text += "".join(code.to_bytes(2).decode(encoding, "ignore") for code in range(first, last + 1))
     return {ord(char) for char in text if unicodedata.category(char)[0] not in "CZ"}
 
@@ -55,16 +57,16 @@ def main() -> None:
 
     options = subset.Options(layout_features=[], hinting=False, desubroutinize=True, name_IDs=["*"])
     options.drop_tables += ["GSUB", "GPOS", "GDEF", "BASE", "VORG", "vhea", "vmtx"]
-    OUTPUT.mkdir(parents=True, exist_ok=True)
-    for name, (path, face) in SOURCES.items():
+    for name, (path, face, letters) in SOURCES.items():
         font = TTFont(corpus / path, fontNumber=face, recalcTimestamp=False, recalcBBoxes=False)
         subsetter = subset.Subsetter(options)
         # Only the smallest font has room for the rare syllables: a crate holds at most 10 MB.
-        subsetter.populate(unicodes=characters().union(ALL_HANGUL if name == "sans" else []))
+        subsetter.populate(unicodes=characters(letters).union(ALL_HANGUL if name == "sans" else []))
         subsetter.subset(font)
-        rename(font, f"Fontgen {name.title()}")
+        style, _, region = name.partition("-")
+        rename(font, f"Fontgen {style.title()} {region.upper()}".strip())
         font.flavor = "woff2"
-        font.save(OUTPUT / f"{name}.woff2")
+        font.save(CRATES / f"fontgen-assets-{'regions' if region else 'sources'}/fonts/{name}.woff2")
 
 
 if __name__ == "__main__":

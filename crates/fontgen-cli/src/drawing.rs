@@ -3,7 +3,8 @@
 use crate::Common;
 use crate::characters::Characters;
 use crate::console::{Console, excerpt};
-use fontgen_data::{CharSet, NamedSet, OutputFile};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fontgen_data::{CharSet, NamedSet, OutputFile, Region};
 use fontgen_pipeline::{Adaptation, Job, Progress, Summary};
 use std::path::PathBuf;
 
@@ -17,6 +18,9 @@ pub(crate) struct Drawing {
     /// A font to take strokes from, before the bundled ones (font.ttc#2 picks a face)
     #[arg(long = "source", value_name = "FONT")]
     sources: Vec<PathBuf>,
+    /// Whose forms of the Han characters [default: that of the national set that holds most of them]
+    #[arg(long, value_parser = region(), ignore_case = true)]
+    region: Option<Region>,
     /// The family name [default: the output's file name]
     #[arg(long, value_name = "FAMILY", allow_hyphen_values = true)]
     name: Option<String>,
@@ -31,6 +35,14 @@ pub(crate) struct Drawing {
     proof: Option<PathBuf>,
 }
 
+fn region() -> impl TypedValueParser<Value = Region> {
+    PossibleValuesParser::new(["mainland", "taiwan", "japan"]).map(|name| match &name.to_lowercase()[..] {
+        "taiwan" => Region::Taiwan,
+        "japan" => Region::Japan,
+        _ => Region::Mainland,
+    })
+}
+
 impl Drawing {
     /// `job` with these options. `expand` gives a named set's characters.
     pub(crate) fn job(
@@ -39,11 +51,12 @@ impl Drawing {
         expand: fn(NamedSet) -> CharSet,
         common: &Common,
     ) -> crate::Result<Job> {
-        let Self { characters, model, sources, name, adapt_steps, svg, proof } = self;
+        let Self { characters, model, sources, region, name, adapt_steps, svg, proof } = self;
         let job = Job {
             characters: characters.resolve(expand)?,
             model,
             sources,
+            region,
             family: name,
             adaptation: Adaptation {
                 steps: adapt_steps.unwrap_or(job.adaptation.steps),

@@ -2,6 +2,7 @@
 
 mod workspace;
 
+use fontgen_models::vision::Classifier;
 use std::fs;
 use std::process::Command;
 use workspace::{FONTGEN, Workspace};
@@ -166,6 +167,15 @@ fn the_papers_files_of_every_released_format_still_open_and_work() {
             workspace.run(&format!("train {method} --data fonts.pack -o {method} --steps 4"));
         assert_eq!((status, notes.as_str()), (0, "resuming after step 3\n"));
     }
+}
+
+#[test]
+fn a_classifier_of_every_released_format_still_opens_and_reads() {
+    let path = "tests/stored/classifier-1.safetensors".as_ref();
+    let classifier = Classifier::load(path, &fontgen_models::Device::flex()).unwrap();
+    assert_eq!([classifier.labels.classes.concat(), classifier.labels.held_out.concat()], ["永字", "serif"]);
+    let (_, features) = classifier.read(&[fontgen_data::Glyph::new(2, vec![0, 255, 90, 0])]);
+    assert!((features.iter().sum::<f32>() - 0.168_71).abs() < 1e-4, "{features:?}");
 }
 
 #[test]

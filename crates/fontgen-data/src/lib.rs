@@ -21,12 +21,13 @@ mod files;
 mod font;
 mod frame;
 mod glyph;
+mod islands;
 mod output_folder;
 mod pack;
 mod picture_set;
 mod recogniser;
 mod references;
-mod regions;
+mod region;
 mod sampling;
 mod script;
 mod sheet;
@@ -39,6 +40,7 @@ pub use files::{OutputFile, has_extension, read_limited, read_text};
 pub use font::{Face, Framing, Placement, Rasteriser, Rendered, Sources};
 pub use frame::{Bounds, FILL};
 pub use glyph::Glyph;
+pub use islands::islands;
 pub use output_folder::OutputFolder;
 pub use pack::{
     DatasetFont, Flaw, FontReport, Labelling, Pack, PackFont, PackJob, PackWriter, Split, find_fonts,
@@ -46,7 +48,7 @@ pub use pack::{
 pub use picture_set::{PictureSet, list_pictures};
 pub use recogniser::Recogniser;
 pub use references::{CutOut, LeftOut, Picture, References, picture_name};
-pub use regions::regions;
+pub use region::Region;
 pub use sampling::{median, spread};
 pub use script::Script;
 pub use sheet::Sheet;

@@ -3,7 +3,7 @@
 use crate::imitation::unsourced;
 use crate::lf_font::Blend;
 use crate::{Adaptation, Imitation, Model, ModelError, Pair, Sample, Spectrum};
-use fontgen_data::{CharSet, Face, Framing, Glyph, Recogniser, Rendered, Script, Sources, spread};
+use fontgen_data::{CharSet, Framing, Glyph, Recogniser, Rendered, Script, Sources, spread};
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
@@ -33,6 +33,8 @@ pub struct Imitator {
     model: Model,
     chosen: Sources,
     stock: Sources,
+    /// Counterparts of the first fonts of the stock.
+    regional: Sources,
     /// For a second-phase LF-Font, the characters that can lend their components.
     known: Option<CharSet>,
     lenders: OnceLock<Recogniser>,
@@ -51,9 +53,16 @@ impl Imitator {
             model,
             chosen,
             stock,
+            regional: Sources::default(),
             known,
             lenders: OnceLock::new(),
         }
+    }
+
+    /// With counterparts of the stock's first fonts, which go before the stock. A font without one never
+    /// leads, and the stock gives only what they lack.
+    pub fn with_regional(self, regional: Sources) -> Self {
+        Self { regional, ..self }
     }
 
     /// The model.
@@ -147,17 +156,25 @@ impl Imitator {
 
     /// The stock goes in the order of how well the model redraws the references from each font.
     fn ranked(&self, styles: &[&BTreeMap<char, Glyph>]) -> Result<Sources, ModelError> {
-        let mut scored = Vec::from_iter(self.stock.0.iter().map(|face| (0.0, face.clone())));
+        let (regional, stock) = (&self.regional.0, &self.stock.0);
+        let leaders = if regional.is_empty() { stock.len() } else { regional.len() };
+        let in_order = |order: &[usize]| {
+            let faces =
+                [regional, stock].into_iter().flat_map(|faces| order.iter().filter_map(|&at| faces.get(at)));
+            Vec::from_iter(faces.cloned())
+        };
+        let (mut order, mut errors) = (Vec::from_iter(0..stock.len()), vec![0.0; leaders]);
         for references in if self.model.method().has_fixed_source() { &[] } else { styles } {
-            for (error, face) in &mut scored {
+            for (leader, error) in errors.iter_mut().enumerate() {
                 // The others fill its gaps, so that all are scored on the same characters.
-                let sources = Sources([std::slice::from_ref::<Face>(face), &self.stock.0].concat());
+                let sources = Sources([in_order(&[leader]), in_order(&order)].concat());
                 let pairs = self.pairs(references, &sources, TRIAL_REFERENCES)?;
                 *error += if pairs.is_empty() { 0.0 } else { self.model.style(&pairs)?.error_on(&pairs)? };
             }
         }
-        scored.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Ok(Sources(self.chosen.0.iter().cloned().chain(scored.into_iter().map(|(_, face)| face)).collect()))
+        let error = |at: usize| errors.get(at).copied().unwrap_or(f32::INFINITY);
+        order.sort_by(|&a, &b| error(a).total_cmp(&error(b)));
+        Ok(Sources([self.chosen.0.clone(), in_order(&order)].concat()))
     }
 
     /// At most `count` of the CJK letters, as the model takes glyphs. Leaves out those that no source has.

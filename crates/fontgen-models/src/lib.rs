@@ -54,7 +54,7 @@ pub use imitator::Imitator;
 pub use model::{Method, Model};
 pub use optimiser::{Optimiser, OptimiserConfig};
 #[cfg(feature = "pretrained")]
-pub use pretrained::bundled_sources;
+pub use pretrained::{bundled_sources, regional_sources};
 pub use style::{Adaptation, Pair, Sample, Style};
 pub use tensor_file::TensorFile;
 pub use training::Training;

@@ -1,7 +1,7 @@
 //! The bundled model and its source fonts.
 
 use crate::{Device, Model};
-use fontgen_data::{Face, Sources};
+use fontgen_data::{Face, Region, Sources};
 use rayon::prelude::*;
 
 impl Model {
@@ -11,8 +11,26 @@ impl Model {
     }
 }
 
-/// The bundled source fonts: a sans, a serif and a brush-written kai.
+/// The bundled source fonts: a sans, a serif and a brush-written kai, with the mainland's forms.
 pub fn bundled_sources() -> Sources {
-    let open = |bytes: &&[u8]| Face::from_bytes(bytes, 0).expect("the bundled fonts are whole");
-    Sources(fontgen_assets_sources::ALL.par_iter().map(open).collect())
+    open(&fontgen_assets_sources::ALL)
+}
+
+/// Their counterparts with another region's forms, in the same order. They have only that region's
+/// national set. Taiwan has no kai, and the mainland needs none.
+pub fn regional_sources(region: Region) -> Sources {
+    match region {
+        Region::Japan => open(&fontgen_assets_regions::JAPAN),
+        Region::Taiwan => open(&fontgen_assets_regions::TAIWAN),
+        _ => Sources::default(),
+    }
+}
+
+fn open(files: &[&[u8]]) -> Sources {
+    Sources(
+        files
+            .par_iter()
+            .map(|bytes| Face::from_bytes(bytes, 0).expect("the bundled fonts are whole"))
+            .collect(),
+    )
 }

@@ -65,14 +65,16 @@ fn run(
     }
 
     let references = choose_references(path, &face, &had, &missing, &inputs)?;
-    let (host, steps) = (Host::new(&face, &references.characters())?, inputs.adaptation_steps());
-    let style = inputs.imitator.learn(&references.glyphs, |done| progress(Stage::Adapting, done, steps))?;
+    let (host, steps) =
+        (Host::new(&face, &references.characters())?, inputs.model.adaptation_steps(job.adaptation));
+    // A few characters alone do not show their region, but the font's own do.
+    let imitator = inputs.imitator(job, &if asked.len() < had.len() / 4 { &asked | &had } else { asked });
+    let style = imitator.learn(&references.glyphs, |done| progress(Stage::Adapting, done, steps))?;
     let mut assembly = Assembly::new(Font::supplementing(family, &face), style.sources(), job).hosted(host);
     assembly.draw(missing, &style, |done, total| progress(Stage::Drawing, done, total))?;
 
     let count = references.glyphs.len();
-    let mut finished =
-        assembly.finish(inputs.imitator.model(), vec![Samples { references, guesses: BTreeMap::new() }]);
+    let mut finished = assembly.finish(&inputs.model, vec![Samples { references, guesses: BTreeMap::new() }]);
     if finished.summary.characters == 0 {
         return Err(PipelineError::NothingDrawn);
     }
@@ -113,7 +115,7 @@ fn choose_references(
     let wanted = spread(missing, 4000).copied().collect();
     let candidates = Vec::from_iter(Decomposition::built_in().covering(&pool, &wanted).take(CANDIDATES));
 
-    let size = inputs.imitator.model().size();
+    let size = inputs.model.size();
     let (own, guides) =
         (Sources(vec![face.clone()]).render(&candidates, size)?, inputs.guides.render(&candidates, size)?);
     let scored =

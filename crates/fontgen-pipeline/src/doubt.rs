@@ -1,6 +1,6 @@
 //! Which generated glyphs a proofreader should see first.
 
-use fontgen_data::{Glyph, Recogniser, median, regions};
+use fontgen_data::{Glyph, Recogniser, islands, median};
 use fontgen_models::Made;
 use std::collections::BTreeMap;
 
@@ -15,11 +15,13 @@ pub(crate) fn doubt(character: char, made: &Made) -> f32 {
     let [(pieces, gaps), (source_pieces, source_gaps)] =
         [&made.glyph, &made.original.glyph].map(|glyph| (parts(glyph, true), parts(glyph, false)));
     let changes = pieces.saturating_sub(source_pieces) + source_gaps.saturating_sub(gaps);
-    Recogniser::unlikeness(&made.glyph, &made.original.glyph) * (1.0 + 0.1 * changes as f32)
+    // The fewer strokes a glyph has, the more a harmless shift of one changes its whole.
+    let intricacy = (made.original.glyph.coverage().sum::<f32>() / made.glyph.ink().len() as f32).sqrt();
+    intricacy * Recogniser::unlikeness(&made.glyph, &made.original.glyph) * (1.0 + 0.1 * changes as f32)
 }
 
 fn parts(glyph: &Glyph, of_ink: bool) -> usize {
-    regions(glyph.side(), glyph.ink().iter().map(|&ink| (ink >= 128) == of_ink).collect()).count()
+    islands(glyph.side(), glyph.ink().iter().map(|&ink| (ink >= 128) == of_ink).collect()).count()
 }
 
 /// The outliers, the worst first, and the others in their own order.

@@ -20,10 +20,11 @@ fn run(job: &Job, progress: &mut dyn FnMut(Stage, usize, usize)) -> Result<Summa
     let given = &samples.references.characters() - &samples.guesses.keys().copied().collect();
     let wanted = inputs.wanted(samples.asked(job), &given)?;
 
-    let (glyphs, steps) = (&samples.references.glyphs, inputs.adaptation_steps());
-    let style = inputs.imitator.learn(glyphs, |done| progress(Stage::Adapting, done, steps))?;
+    let (glyphs, steps) = (&samples.references.glyphs, inputs.model.adaptation_steps(job.adaptation));
+    let imitator = inputs.imitator(job, &samples.and_asked(job));
+    let style = imitator.learn(glyphs, |done| progress(Stage::Adapting, done, steps))?;
     let mut assembly = Assembly::new(Font::new(output.family.clone()), style.sources(), job);
     assembly.add_references(&Vec::from_iter(given), glyphs)?;
     assembly.draw(wanted, &style, |done, total| progress(Stage::Drawing, done, total))?;
-    output.write(assembly.finish(inputs.imitator.model(), vec![samples]), None)
+    output.write(assembly.finish(&inputs.model, vec![samples]), None)
 }

@@ -2,10 +2,10 @@
 
 use crate::PipelineError;
 use fontgen_data::{
-    CutOut, DataError, LeftOut, OutputFile, OutputFolder, Picture, References, Sheet, has_extension,
+    CutOut, DataError, LeftOut, OutputFile, OutputFolder, Picture, References, Region, Sheet, has_extension,
     picture_name,
 };
-use fontgen_models::bundled_sources;
+use fontgen_models::{bundled_sources, regional_sources};
 use fontgen_scan::{Entry, Paper, ScanError, Template, WORKING_SIDE};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -19,7 +19,11 @@ pub fn write_template(template: &Template, paper: Paper, output: &Path) -> Resul
     if !has_extension(output, &["pdf"]) {
         return Err(PipelineError::TemplateFormat { path: output.to_owned() });
     }
-    Ok(OutputFile::save(output, &template.to_pdf(paper, &bundled_sources().0[0])?)?)
+    let characters = template.0.iter().copied().collect();
+    let mut fonts = regional_sources(Region::usual_for(&characters)).0;
+    fonts.retain(|font| characters.is_subset(&font.mapped().collect()));
+    let labels = fonts.into_iter().next().unwrap_or_else(|| bundled_sources().0.remove(0));
+    Ok(OutputFile::save(output, &template.to_pdf(paper, &labels)?)?)
 }
 
 /// Writes each filled box of some photos, or of folders of them, as a picture that is named by its

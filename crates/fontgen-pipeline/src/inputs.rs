@@ -1,14 +1,16 @@
 //! Opens what a job names.
 
 use crate::{Job, PipelineError, handwriting};
-use fontgen_data::{CharSet, Face, NamedSet, References, Script, Sources};
+use fontgen_data::{CharSet, Face, NamedSet, References, Region, Script, Sources};
 use fontgen_export::{ExportError, Font};
-use fontgen_models::{Imitator, Model, bundled_sources};
+use fontgen_models::{Imitator, Model, bundled_sources, regional_sources};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub(crate) struct Inputs {
-    pub(crate) imitator: Imitator,
+    pub(crate) model: Model,
+    own: Sources,
+    bundled: Sources,
     /// The job's own source fonts, then the bundled ones.
     pub(crate) guides: Sources,
 }
@@ -20,6 +22,11 @@ pub(crate) struct Samples {
 }
 
 impl Samples {
+    /// The references' characters too, since a short text alone does not show its region.
+    pub(crate) fn and_asked(&self, job: &Job) -> CharSet {
+        &self.asked(job) | &self.references.characters()
+    }
+
     /// The job's characters, or else the usual set of these references' script.
     pub(crate) fn asked(&self, job: &Job) -> CharSet {
         job.characters
@@ -37,13 +44,16 @@ impl Inputs {
         let own = Sources(job.sources.iter().map(|path| Face::open(path)).collect::<Result<_, _>>()?);
         let bundled = bundled_sources();
         let guides = Sources([&own.0[..], &bundled.0].concat());
-        let mut imitator = Imitator::new(model, own, bundled);
-        imitator.adaptation = job.adaptation;
-        Ok(Self { imitator, guides })
+        Ok(Self { model, own, bundled, guides })
     }
 
-    pub(crate) fn adaptation_steps(&self) -> usize {
-        self.imitator.model().adaptation_steps(self.imitator.adaptation)
+    /// With the forms of the job's region, or else of the one that `characters` belong to.
+    pub(crate) fn imitator(&self, job: &Job, characters: &CharSet) -> Imitator {
+        let regional = regional_sources(job.region.unwrap_or_else(|| Region::usual_for(characters)));
+        let mut imitator =
+            Imitator::new(self.model.clone(), self.own.clone(), self.bundled.clone()).with_regional(regional);
+        imitator.adaptation = job.adaptation;
+        imitator
     }
 
     pub(crate) fn samples(&self, job: &Job, paths: &[PathBuf]) -> Result<Samples, PipelineError> {

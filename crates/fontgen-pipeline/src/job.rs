@@ -1,6 +1,6 @@
 //! What a caller asks for and hears back.
 
-use fontgen_data::{CharSet, LeftOut};
+use fontgen_data::{CharSet, LeftOut, Region};
 use fontgen_models::{Adaptation, Device};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -22,6 +22,8 @@ pub struct Job {
     pub model: Option<PathBuf>,
     /// Fonts to take strokes from, in order, before the bundled ones.
     pub sources: Vec<PathBuf>,
+    /// Whose forms the bundled fonts give. `None` is the region whose national set holds most of the characters.
+    pub region: Option<Region>,
     /// The family name. `None` is the output's file name without its ending.
     pub family: Option<String>,
     /// How the model is tuned to the references.
@@ -42,6 +44,7 @@ impl Job {
             characters: None,
             model: None,
             sources: Vec::new(),
+            region: None,
             family: None,
             adaptation: Adaptation::default(),
             svg: false,

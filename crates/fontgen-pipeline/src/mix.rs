@@ -78,9 +78,12 @@ impl Mixer<'_> {
             }
             self.check_count(wanted.len())?;
         }
-        let (glyphs, steps) =
-            ([0, 1].map(|end| &samples[end].references.glyphs), 2 * inputs.adaptation_steps());
-        let spectrum = inputs.imitator.learn_both(glyphs, |done| progress(Stage::Adapting, done, steps))?;
+        let (glyphs, steps) = (
+            [0, 1].map(|end| &samples[end].references.glyphs),
+            2 * inputs.model.adaptation_steps(job.adaptation),
+        );
+        let imitator = inputs.imitator(job, &samples[0].and_asked(job));
+        let spectrum = imitator.learn_both(glyphs, |done| progress(Stage::Adapting, done, steps))?;
 
         let first = spectrum.at(self.shares[0])?;
         let (mut assembly, mut rows) =
@@ -94,7 +97,7 @@ impl Mixer<'_> {
                 );
             }
         }
-        self.save(assembly.finish(inputs.imitator.model(), samples), &rows)
+        self.save(assembly.finish(&inputs.model, samples), &rows)
     }
 
     fn characters(
@@ -104,11 +107,12 @@ impl Mixer<'_> {
     ) -> Result<Summary, PipelineError> {
         let Self { job, inputs, .. } = self;
         self.check_count(pairs.len())?;
-        if !inputs.imitator.has_factors() {
+        let samples = inputs.samples(job, &job.references)?;
+        let imitator = inputs.imitator(job, &samples.and_asked(job));
+        if !imitator.has_factors() {
             return Err(ModelError::NotFactorised.into());
         }
-        let samples = inputs.samples(job, &job.references)?;
-        let style = inputs.imitator.learn(&samples.references.glyphs, |_| {})?;
+        let style = imitator.learn(&samples.references.glyphs, |_| {})?;
         let (mut assembly, mut rows, mut codes) = (
             Assembly::new(Font::new(self.output.family.clone()), style.sources(), job),
             Vec::new(),
@@ -123,7 +127,7 @@ impl Mixer<'_> {
             );
             progress(Stage::Drawing, rows.len(), pairs.len());
         }
-        self.save(assembly.finish(inputs.imitator.model(), vec![samples]), &rows)
+        self.save(assembly.finish(&inputs.model, vec![samples]), &rows)
     }
 
     fn check_count(&self, lines: usize) -> Result<(), PipelineError> {

@@ -1,7 +1,7 @@
 //! The whole road, with the bundled model.
 
-use fontgen_data::{Face, Glyph, References, Sheet};
-use fontgen_models::bundled_sources;
+use fontgen_data::{Face, Glyph, Recogniser, References, Region, Sheet};
+use fontgen_models::{bundled_sources, regional_sources};
 use fontgen_pipeline::{Adaptation, Job, NamedSet, PipelineError, Stage, characters_in, generate};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -205,4 +205,31 @@ fn bad_outputs_are_refused_before_any_work() {
     );
     assert!(before == fs::read(&job.output).unwrap());
     assert_eq!(fs::read_dir(folder.path().join("new")).unwrap().count(), 1);
+}
+
+#[test]
+fn each_national_set_gets_its_own_regions_forms() {
+    let faces = [
+        FONTS[SANS].clone(),
+        regional_sources(Region::Taiwan).0.remove(0),
+        regional_sources(Region::Japan).0.remove(0),
+    ];
+    let nearest = |job: &Job| {
+        let made = made(job);
+        let unlikeness = |at: usize| {
+            ['海', '直', '骨']
+                .map(|c| Recogniser::unlikeness(&glyph(&made, c, 64), &glyph(&faces[at], c, 64)))
+                .iter()
+                .sum::<f32>()
+        };
+        (0..3).min_by(|&a, &b| unlikeness(a).total_cmp(&unlikeness(b))).unwrap()
+    };
+    for (expected, text) in ["海直骨们", "海直骨們說", "海直骨駅込"].into_iter().enumerate() {
+        let (_folder, job) = new_job(SANS, "永和天地", 0, text);
+        assert_eq!(nearest(&job), expected, "{text}");
+    }
+    // The mainland's fonts give what the region's lack.
+    let (_folder, job) = new_job(SANS, "永和天地", 0, "海直骨们这");
+    let job = Job { region: Some(Region::Japan), ..job };
+    assert!(nearest(&job) == 2 && made(&job).characters().unwrap().contains(&'们'));
 }

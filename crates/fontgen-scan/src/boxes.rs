@@ -4,7 +4,7 @@ use crate::Entry;
 use crate::layout::{self, BOX_SIDE, LINE_DARKNESS};
 use crate::perspective::View;
 use crate::plane::{Plane, X, Y, quantile};
-use fontgen_data::{Glyph, regions};
+use fontgen_data::{Glyph, islands};
 use kurbo::Vec2;
 use rayon::prelude::*;
 
@@ -129,7 +129,7 @@ fn ink(darkness: &Plane, character: char) -> Option<Glyph> {
     }
 
     // What does not reach into the box is a label or a neighbour's.
-    let strokes = regions(SIDE, smooth.values.iter().map(|&value| value > 0.4 * full).collect());
+    let strokes = islands(SIDE, smooth.values.iter().map(|&value| value > 0.4 * full).collect());
     let is_written =
         |pixels: &Vec<usize>| pixels.len() >= LEAST_DOT && pixels.iter().any(|&at| within(at, MARGIN + 3));
     let mut kept = Plane::from_fn(SIDE, SIDE, |_, _| 0.0);

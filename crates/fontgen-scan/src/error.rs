@@ -33,8 +33,6 @@ pub enum ScanError {
 pub enum TemplateError {
     #[error("a template has 1 to {most} boxes, not {count}. Choose another number")]
     Count { count: usize, most: usize },
-    #[error("there is no choice of characters for {0:?}. Give your own")]
-    Script(fontgen_data::Script),
     #[error("no box can be labelled with {0}. Leave these out")]
     Unlabelled(String),
     #[error(transparent)]

@@ -2,7 +2,7 @@
 
 use crate::layout::RADII;
 use crate::plane::{Plane, X, quantile};
-use fontgen_data::regions;
+use fontgen_data::islands;
 use image::GrayImage;
 use kurbo::{Point, Vec2};
 
@@ -64,7 +64,7 @@ impl Overview {
             .grey
             .clone()
             .darkness(&self.grey.smoothed().closed((values.len() / width).max(*width) / 40 + 1));
-        let found = regions(*width, darkness.values.iter().map(|&darkness| darkness > 0.4).collect());
+        let found = islands(*width, darkness.values.iter().map(|&darkness| darkness > 0.4).collect());
         let blobs = Vec::from_iter(
             found.filter(|pixels| pixels.len() >= LEAST_CORE_PIXELS).map(|pixels| Blob::new(&pixels, *width)),
         );

@@ -4,6 +4,9 @@ use crate::layout::BOXES;
 use crate::{TemplateError, code, pdf};
 use fontgen_data::{Decomposition, Face, NamedSet, Script};
 
+const HIRAGANA: &str =
+    "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもやゆよらりるれろわをんがで";
+
 /// The sheet that a template is printed on. The form is the same on both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Paper {
@@ -25,6 +28,7 @@ impl Template {
     pub const LIMIT: usize = 4000;
 
     /// Common characters that between them have the commonest components. The most telling come first.
+    /// [`Script::Kana`] is for Japanese: so many Han characters, and a page of hiragana.
     pub fn covering(script: Script, count: usize) -> Result<Self, TemplateError> {
         let table = Decomposition::built_in();
         let (first, candidates, wanted) = match script {
@@ -35,7 +39,7 @@ impl Template {
                 ('永', everyday, NamedSet::Gb2312.characters())
             }
             Script::Hangul => ('한', NamedSet::Ks2350.characters(), NamedSet::Ks2350.characters()),
-            Script::Kana => return Err(TemplateError::Script(script)),
+            Script::Kana => return Ok(Self::covering(Script::Han, count)?.with(HIRAGANA.chars())),
         };
         if !(1..=candidates.len()).contains(&count) {
             return Err(TemplateError::Count { count, most: candidates.len() });
@@ -45,15 +49,14 @@ impl Template {
     }
 
     /// With ASCII's letters, digits and punctuation, 、 and 。, which take two pages.
-    pub fn with_latin(mut self) -> Self {
+    pub fn with_latin(self) -> Self {
         let letters = ('A'..='Z').chain('a'..='z').chain('0'..='9');
-        let others = Vec::from_iter(
-            letters
-                .chain(('!'..='~').filter(char::is_ascii_punctuation))
-                .chain(['、', '。'])
-                .filter(|c| !self.0.contains(c)),
-        );
-        self.0.extend(others);
+        self.with(letters.chain(('!'..='~').filter(char::is_ascii_punctuation)).chain(['、', '。']))
+    }
+
+    fn with(mut self, others: impl Iterator<Item = char>) -> Self {
+        let new = Vec::from_iter(others.filter(|character| !self.0.contains(character)));
+        self.0.extend(new);
         self
     }
 

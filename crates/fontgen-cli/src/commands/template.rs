@@ -12,8 +12,8 @@ pub(crate) struct Arguments {
     /// The .pdf file to write
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// What to write
-    #[arg(long, default_value = "han", value_parser = ["han", "hangul"], ignore_case = true, conflicts_with = "Characters")]
+    /// What to write. Japanese adds a page of hiragana to the Han characters
+    #[arg(long, default_value = "han", value_parser = ["han", "hangul", "japanese"], ignore_case = true, conflicts_with = "Characters")]
     script: String,
     /// How many characters; a page holds 48
     #[arg(long, value_name = "N", default_value_t = Template::PER_PAGE, conflicts_with = "Characters")]
@@ -30,7 +30,11 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
     let Arguments { output, script, count, characters, latin, paper } = arguments;
-    let script = if script.eq_ignore_ascii_case("han") { Script::Han } else { Script::Hangul };
+    let script = match &script.to_lowercase()[..] {
+        "han" => Script::Han,
+        "hangul" => Script::Hangul,
+        _ => Script::Kana,
+    };
     let template = match characters.resolve(NamedSet::characters)? {
         Some(chosen) => Template(chosen.into_iter().collect()),
         None => Template::covering(script, count)?,

@@ -1,7 +1,7 @@
 //! The connected parts of a picture.
 
 /// The pixels of each part of `mask`, which is rows of `width`. Pixels join along their sides.
-pub fn regions(width: usize, mut mask: Vec<bool>) -> impl Iterator<Item = Vec<usize>> {
+pub fn islands(width: usize, mut mask: Vec<bool>) -> impl Iterator<Item = Vec<usize>> {
     (0..mask.len()).filter_map(move |start| {
         let mut pixels = std::mem::take(&mut mask[start]).then(|| vec![start])?;
         let mut done = 0;

@@ -1,0 +1,20 @@
+//! Source fonts with the character forms of Japan and of Taiwan, as WOFF2 files.
+//!
+//! They are renamed subsets of fonts under the SIL Open Font License 1.1; see [`LICENCE`]. Each has its
+//! region's national set, kana, ASCII and punctuation. They are in the order of `fontgen-assets-sources`.
+//!
+//! ```
+//! assert!(fontgen_assets_regions::JAPAN.iter().all(|font| font.starts_with(b"wOF2")));
+//! ```
+
+/// JIS X 0208, from Noto Sans CJK JP Regular, Noto Serif CJK JP Medium and Klee One Regular.
+pub static JAPAN: [&[u8]; 3] = [
+    include_bytes!("../fonts/sans-jp.woff2"),
+    include_bytes!("../fonts/serif-jp.woff2"),
+    include_bytes!("../fonts/kai-jp.woff2"),
+];
+/// Common Big5, from Noto Sans CJK TC Regular and Noto Serif CJK TC Medium.
+pub static TAIWAN: [&[u8]; 2] =
+    [include_bytes!("../fonts/sans-tw.woff2"), include_bytes!("../fonts/serif-tw.woff2")];
+/// The fonts' copyright notices and licence.
+pub static LICENCE: &str = include_str!("../OFL.txt");
