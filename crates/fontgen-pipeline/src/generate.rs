@@ -21,7 +21,7 @@ fn run(job: &Job, progress: &mut dyn FnMut(Stage, usize, usize)) -> Result<Summa
     let wanted = inputs.wanted(samples.asked(job), &given)?;
 
     let (glyphs, steps) = (&samples.references.glyphs, inputs.model.adaptation_steps(job.adaptation));
-    let imitator = inputs.imitator(job, &samples.and_asked(job));
+    let imitator = inputs.imitator(job, &samples.all_characters(job));
     let style = imitator.learn(glyphs, |done| progress(Stage::Adapting, done, steps))?;
     let mut assembly = Assembly::new(Font::new(output.family.clone()), style.sources(), job);
     assembly.add_references(&Vec::from_iter(given), glyphs)?;

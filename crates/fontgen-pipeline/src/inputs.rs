@@ -22,8 +22,8 @@ pub(crate) struct Samples {
 }
 
 impl Samples {
-    /// The references' characters too, since a short text alone does not show its region.
-    pub(crate) fn and_asked(&self, job: &Job) -> CharSet {
+    /// What the region goes by. A short text alone does not show it, so the references count too.
+    pub(crate) fn all_characters(&self, job: &Job) -> CharSet {
         &self.asked(job) | &self.references.characters()
     }
 

@@ -82,7 +82,7 @@ impl Mixer<'_> {
             [0, 1].map(|end| &samples[end].references.glyphs),
             2 * inputs.model.adaptation_steps(job.adaptation),
         );
-        let imitator = inputs.imitator(job, &samples[0].and_asked(job));
+        let imitator = inputs.imitator(job, &samples[0].all_characters(job));
         let spectrum = imitator.learn_both(glyphs, |done| progress(Stage::Adapting, done, steps))?;
 
         let first = spectrum.at(self.shares[0])?;
@@ -108,7 +108,7 @@ impl Mixer<'_> {
         let Self { job, inputs, .. } = self;
         self.check_count(pairs.len())?;
         let samples = inputs.samples(job, &job.references)?;
-        let imitator = inputs.imitator(job, &samples.and_asked(job));
+        let imitator = inputs.imitator(job, &samples.all_characters(job));
         if !imitator.has_factors() {
             return Err(ModelError::NotFactorised.into());
         }

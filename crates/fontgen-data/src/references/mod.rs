@@ -97,8 +97,13 @@ impl References {
         };
         let cut_outs =
             cut_outs.into_iter().map(|CutOut { path, character, glyph }| (path, character, Some(glyph)));
-        let inputs = cut_outs
-            .chain(pictures.iter().cloned().zip(characters).map(|(path, character)| (path, character, None)));
+        // A picture goes before a box, since it was most likely given to replace it.
+        let inputs = pictures
+            .iter()
+            .cloned()
+            .zip(characters)
+            .map(|(path, character)| (path, character, None))
+            .chain(cut_outs);
         let mut used = references.add_drawings(inputs.collect(), guides)?;
         used.retain(|_, path| unlabelled && pictures.contains(path));
 
