@@ -39,7 +39,7 @@ def noise(stream: int, count: int) -> np.ndarray:
 
 def fill(network: torch.nn.Module, name: str, skipped: str) -> None:
     """Sets the weights, and lists each tensor with its shape, offset and scale."""
-    rows = []
+    rows: list[str] = []
     for key, tensor in network.state_dict().items():
         if key.startswith(skipped) or key.endswith("num_batches_tracked"):
             continue
@@ -66,7 +66,8 @@ def write_pictures() -> np.ndarray:
 
 
 def perceptual(made: torch.Tensor, real: torch.Tensor) -> dict[str, list[float]]:
-    found, heads = {}, {}
+    found = {}
+    heads: dict[str, torch.Tensor] = {}
     for short, name, ours in [("vgg", "vgg16", "Vgg16"), ("alex", "alexnet", "AlexNet")]:
         backbone = getattr(torchvision.models, name)()
         fill(backbone, name, "classifier")

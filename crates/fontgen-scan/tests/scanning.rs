@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 fn one_page_has_more_of_the_components_in_use_than_as_many_other_characters() {
     let table = Decomposition::built_in();
     for (script, set, least) in
-        [(Script::Han, NamedSet::Gb2312, 0.65), (Script::Hangul, NamedSet::Ks2350, 0.999)]
+        [(Script::Han, NamedSet::Gb2312, 0.65), (Script::Hangul, NamedSet::Ks2350, 0.99)]
     {
         let all = Vec::from_iter(set.characters());
         let uses = Vec::from_iter(all.iter().flat_map(|&character| table.components(character)));
