@@ -16,11 +16,6 @@ pub(crate) struct Characters {
     text: Option<String>,
 }
 
-/// What a pack or a basis holds unless characters are chosen.
-pub(crate) fn training_default() -> CharSet {
-    &NamedSet::Gb2312.characters() | &NamedSet::Ks2350.characters()
-}
-
 impl Characters {
     /// All that were asked for, or `None` if no option was given. `expand` gives a named set's characters.
     pub(crate) fn resolve(&self, expand: fn(NamedSet) -> CharSet) -> crate::Result<Option<CharSet>> {

@@ -108,7 +108,7 @@ impl Font {
 
 /// Compresses a TrueType file for the web.
 pub fn to_woff2(ttf: &[u8]) -> Result<Vec<u8>, ExportError> {
-    // Brotli's best quality takes longer than drawing the font, for a few per cent.
+    // Brotli's two best qualities are far slower.
     ttf2woff2::encode(ttf, 9.into()).map_err(table_error)
 }
 

@@ -72,7 +72,7 @@ impl<'a> Assembly<'a> {
     }
 
     /// Those of `characters` that `style` can draw. The others are noted with the reason.
-    pub(crate) fn drawable(&mut self, mut characters: Vec<char>, style: &Imitation) -> Vec<char> {
+    fn drawable(&mut self, mut characters: Vec<char>, style: &Imitation) -> Vec<char> {
         characters.retain(|&c| {
             style.obstacle(c).map(|reason| self.undrawable.entry(reason).or_default().push(c)).is_none()
         });

@@ -6,7 +6,7 @@ use crate::layout::Host;
 use crate::output::Output;
 use crate::{Coverage, Job, PipelineError, Progress, Stage, Summary};
 use fontgen_data::{
-    CharSet, DataError, Decomposition, Face, NamedSet, Recogniser, References, Script, Sources, spread,
+    CharSet, DataError, Decomposition, Face, NamedSet, Recogniser, References, Script, spread,
 };
 use fontgen_export::{FamilyName, Font, check_extensible};
 use std::collections::{BTreeMap, BTreeSet};
@@ -116,11 +116,10 @@ fn choose_references(
     let candidates = Vec::from_iter(Decomposition::built_in().covering(&pool, &wanted).take(CANDIDATES));
 
     let size = inputs.model.size();
-    let (own, guides) =
-        (Sources(vec![face.clone()]).render(&candidates, size)?, inputs.guides.render(&candidates, size)?);
+    let (own, guides) = (face.render(&candidates, size)?, inputs.guides.render(&candidates, size)?);
     let scored =
         candidates.into_iter().zip(own.into_iter().zip(guides)).filter_map(|(character, (own, guide))| {
-            let (own, guide) = (own?.1.glyph, guide?.1.glyph);
+            let (own, guide) = (own?.glyph, guide?.1.glyph);
             Some((Recogniser::unlikeness(&own, &guide), character, own))
         });
     let mut scored = Vec::from_iter(scored);

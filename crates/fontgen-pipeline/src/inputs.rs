@@ -41,7 +41,7 @@ impl Inputs {
             .model
             .as_ref()
             .map_or_else(|| Ok(Model::bundled(&job.device)), |path| Model::load(path, &job.device))?;
-        let own = Sources(job.sources.iter().map(|path| Face::open(path)).collect::<Result<_, _>>()?);
+        let own = Sources::open(&job.sources)?;
         let bundled = bundled_sources();
         let guides = Sources([&own.0[..], &bundled.0].concat());
         Ok(Self { model, own, bundled, guides })

@@ -27,7 +27,7 @@ pub(crate) struct Hand {
 
 impl Hand {
     pub(crate) fn has(&self, pack: &Pack, character: char) -> bool {
-        pack.fonts()[self.font].characters.binary_search(&character).is_ok()
+        pack.fonts()[self.font].has(character)
     }
 
     pub(crate) fn any_character(&self, random: &mut ChaCha8Rng) -> char {

@@ -5,7 +5,7 @@ use crate::corpus::Corpus;
 use crate::run_folder::RunFolder;
 use crate::trainer::{Needs, Trainer};
 use crate::{Checkpoint, Job, TrainError};
-use fontgen_data::{DataError, Face, Pack, Sources};
+use fontgen_data::{DataError, Pack, Sources};
 use fontgen_models::{Model, ModelError};
 use serde_json::json;
 use std::collections::BTreeSet;
@@ -98,7 +98,7 @@ fn open_corpus<T: Trainer>(
 ) -> Result<Corpus, TrainError> {
     let designs = BTreeSet::from_iter(pack.fonts().iter().map(|font| font.design.as_str()));
     DataError::check_designs(&config.skip_designs, &designs)?;
-    let own = Sources(config.sources.iter().map(|path| Face::open(path)).collect::<Result<_, _>>()?);
+    let own = Sources::open(&config.sources)?;
     let corpus =
         Corpus::new(pack, if own.0.is_empty() { bundled } else { &own }, &config.skip_designs, needs)?;
     match corpus.training_fonts().len() {

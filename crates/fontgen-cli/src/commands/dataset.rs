@@ -1,4 +1,4 @@
-use crate::characters::{Characters, training_default};
+use crate::characters::Characters;
 use crate::console::{Console, excerpt};
 use fontgen_data::{FontReport, Labelling, NamedSet, OutputFile, PackJob, Script, find_fonts};
 use std::path::PathBuf;
@@ -38,7 +38,7 @@ pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
     let chosen = characters.resolve(NamedSet::characters)?.unwrap_or_else(|| {
         match fonts.iter().all(|font| font.path.is_dir()) {
             true => (char::MIN..=char::MAX).filter(|&character| Script::of(character).is_some()).collect(),
-            false => training_default(),
+            false => fontgen_data::Pack::default_characters(),
         }
     });
     let job = PackJob { fonts, characters: chosen, size, test_designs };

@@ -4,7 +4,7 @@ use crate::console::Console;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fontgen_data::{CharSet, NamedSet, OutputFile, Script};
 use fontgen_eval::{Benchmark, ClassifierRecipe, Comparison, Networks, Pretrained, Progress, Recognition};
-use fontgen_models::{Device, Model};
+use fontgen_models::{Adaptation, Device, Model};
 use fontgen_train::Preset;
 use std::path::{Path, PathBuf};
 
@@ -58,16 +58,16 @@ struct Protocol {
     #[arg(long = "script", value_name = "SCRIPTS", value_delimiter = ',', value_parser = script(), ignore_case = true)]
     scripts: Vec<Script>,
     /// Characters in each table
-    #[arg(long = "characters", value_name = "N", default_value_t = defaults().characters)]
+    #[arg(long = "characters", value_name = "N", default_value_t = Benchmark::CHARACTERS)]
     count: usize,
     /// Numbers of references, joined by commas. Those after the first sweep the first table
-    #[arg(long, value_name = "N", value_delimiter = ',', default_values_t = defaults().references.clone())]
+    #[arg(long, value_name = "N", value_delimiter = ',', default_values_t = [Benchmark::REFERENCES])]
     references: Vec<usize>,
     /// How often the references are drawn anew
-    #[arg(long, value_name = "N", default_value_t = defaults().draws)]
+    #[arg(long, value_name = "N", default_value_t = Benchmark::DRAWS)]
     draws: usize,
     /// How many training designs are scored
-    #[arg(long, value_name = "N", default_value_t = defaults().seen_fonts)]
+    #[arg(long, value_name = "N", default_value_t = Benchmark::SEEN_FONTS)]
     seen_fonts: usize,
     /// Training designs that the models were not trained on, joined by commas
     #[arg(long, value_name = "DESIGNS", value_delimiter = ',')]
@@ -76,7 +76,7 @@ struct Protocol {
     #[arg(long = "source", value_name = "FONT")]
     sources: Vec<PathBuf>,
     /// Steps of tuning to the references, at most
-    #[arg(long, value_name = "N", default_value_t = defaults().adaptation_steps)]
+    #[arg(long, value_name = "N", default_value_t = Adaptation::default().steps)]
     adapt_steps: usize,
     /// Guess the references' characters
     #[arg(long)]
@@ -108,11 +108,6 @@ struct Protocol {
     /// How many characters that recognises
     #[arg(long, value_name = "N", requires = "recognition", default_value_t = Recognition::new("").characters)]
     recognition_characters: usize,
-}
-
-fn defaults() -> &'static Benchmark {
-    static DEFAULTS: std::sync::LazyLock<Benchmark> = std::sync::LazyLock::new(|| Benchmark::new(""));
-    &DEFAULTS
 }
 
 fn script() -> impl TypedValueParser<Value = Script> {

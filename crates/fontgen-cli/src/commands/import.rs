@@ -1,4 +1,4 @@
-use crate::characters::{Characters, training_default};
+use crate::characters::Characters;
 use crate::console::Console;
 use fontgen_data::{NamedSet, OutputFile};
 use fontgen_models::Device;
@@ -44,7 +44,8 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
     let Arguments { checkpoint, output, size, decomposition, primals, em, basis, first_stage, characters } =
         arguments;
-    let chosen = characters.resolve(NamedSet::characters)?.unwrap_or_else(training_default);
+    let chosen =
+        characters.resolve(NamedSet::characters)?.unwrap_or_else(fontgen_data::Pack::default_characters);
     let fusion = first_stage.map(|first_stage| FusionInputs { first_stage, basis, characters: chosen });
     let job = Job { checkpoint, size, decomposition, primals, em, fusion };
     OutputFile::check(&output, job.inputs().chain(characters.file.as_deref()))?;

@@ -1,13 +1,19 @@
 //! Fonts that stand in for each other.
 
 use super::{Face, Framing, Rendered};
-use crate::FontError;
+use crate::{DataError, FontError};
+use std::path::PathBuf;
 
 /// The fonts that give a character its strokes, in order of preference.
 #[derive(Clone, Debug, Default)]
 pub struct Sources(pub Vec<Face>);
 
 impl Sources {
+    /// Reads font files, as [`Face::open`] does.
+    pub fn open(paths: &[PathBuf]) -> Result<Self, DataError> {
+        paths.iter().map(|path| Face::open(path)).collect::<Result<_, _>>().map(Self)
+    }
+
     /// The same fonts, drawn under another rule.
     pub fn framed(&self, framing: Framing) -> Result<Self, FontError> {
         self.0.iter().map(|face| face.framed(framing)).collect::<Result<_, _>>().map(Self)

@@ -1,6 +1,6 @@
 //! The pack file. `docs/formats.md` describes its layout.
 
-use crate::{DataError, Glyph, OutputFile};
+use crate::{CharSet, DataError, Glyph, NamedSet, OutputFile};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,13 @@ pub struct PackFont {
     pub split: Split,
     /// The characters that it has glyphs for, in order.
     pub characters: Vec<char>,
+}
+
+impl PackFont {
+    /// Whether it has a glyph for `character`.
+    pub fn has(&self, character: char) -> bool {
+        self.characters.binary_search(&character).is_ok()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -120,6 +127,11 @@ impl Pack {
 
     /// The private-use characters that number pictures of unknown characters.
     pub const UNLABELLED: RangeInclusive<char> = '\u{F0000}'..='\u{FFFFD}';
+
+    /// What a pack or a basis holds unless characters are chosen, and so what models usually know.
+    pub fn default_characters() -> CharSet {
+        &NamedSet::Gb2312.characters() | &NamedSet::Ks2350.characters()
+    }
 
     /// Reads a pack's index.
     pub fn open(path: &Path) -> Result<Self, DataError> {

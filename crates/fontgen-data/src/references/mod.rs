@@ -13,7 +13,7 @@ pub use picture::{Picture, picture_name};
 use crate::files::visible_entries;
 use crate::{CharSet, DataError, Face, Glyph, NamedSet, Script, Sources, spread};
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 const LIMIT: usize = 4000;
@@ -105,7 +105,8 @@ impl References {
             .map(|(path, character)| (path, character, None))
             .chain(cut_outs);
         let mut used = references.add_drawings(inputs.collect(), guides)?;
-        used.retain(|_, path| unlabelled && pictures.contains(path));
+        let guessed = BTreeSet::from_iter(pictures.into_iter().filter(|_| unlabelled));
+        used.retain(|_, path| guessed.contains(path));
 
         if references.glyphs.keys().any(|&character| Script::of(character).is_some()) {
             return Ok((references, used));
@@ -173,8 +174,14 @@ impl References {
     }
 }
 
-pub(crate) fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>, DataError> {
+pub(crate) fn any_pictures_in(folder: &Path) -> Result<Vec<PathBuf>, DataError> {
     let mut paths = visible_entries(folder)?;
     paths.retain(|path| picture::is_picture(path) && !path.is_dir());
+    Ok(paths)
+}
+
+/// Refuses a folder without any.
+pub(crate) fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>, DataError> {
+    let paths = any_pictures_in(folder)?;
     if paths.is_empty() { Err(DataError::NoPictures { path: folder.to_owned() }) } else { Ok(paths) }
 }

@@ -136,13 +136,8 @@ fn content_lesson<'a>(pack: &'a Pack, plan: &Plan, scored: &CharSet) -> Lesson<'
     let held_out = BTreeSet::from_iter(plan.cells.iter().flat_map(|cell| cell.designs.iter().copied()));
     let others = (0..plan.designs.len()).filter(|design| !held_out.contains(design));
     let fonts = Vec::from_iter(others.flat_map(|design| plan.designs[design].fonts.iter().copied()));
-    let glyphs = |&c: &char| {
-        fonts
-            .iter()
-            .filter(|&&font| pack.fonts()[font].characters.binary_search(&c).is_ok())
-            .map(|&font| (font, c))
-            .collect()
-    };
+    let glyphs =
+        |&c: &char| fonts.iter().filter(|&&font| pack.fonts()[font].has(c)).map(|&font| (font, c)).collect();
     Lesson {
         pack,
         labels: Labels {

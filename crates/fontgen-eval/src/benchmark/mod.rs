@@ -7,7 +7,7 @@ mod trial;
 
 use crate::metrics::Meter;
 use crate::{ClassifierRecipe, EvalError, Networks, Progress, Recognition, Report};
-use fontgen_data::{CharSet, DataError, Face, NamedSet, Pack, Recogniser, Script, Sources};
+use fontgen_data::{CharSet, DataError, Pack, Recogniser, Script, Sources};
 use fontgen_models::{Adaptation, Device, Model, ModelError, bundled_sources};
 use fontgen_train::Preset;
 use judges::Judges;
@@ -67,6 +67,15 @@ pub struct Benchmark {
 }
 
 impl Benchmark {
+    /// The default of [`seen_fonts`](Self::seen_fonts).
+    pub const SEEN_FONTS: usize = 4;
+    /// The default of [`characters`](Self::characters).
+    pub const CHARACTERS: usize = 100;
+    /// The default of [`references`](Self::references).
+    pub const REFERENCES: usize = 16;
+    /// The default of [`draws`](Self::draws).
+    pub const DRAWS: usize = 3;
+
     /// Only the baselines, with small classifiers and no pretrained network, on the CPU.
     pub fn new(data: impl Into<PathBuf>) -> Self {
         Self {
@@ -74,12 +83,12 @@ impl Benchmark {
             models: Vec::new(),
             sources: Vec::new(),
             scripts: vec![Script::Han, Script::Hangul, Script::Kana],
-            seen_characters: &NamedSet::Gb2312.characters() | &NamedSet::Ks2350.characters(),
+            seen_characters: Pack::default_characters(),
             skipped_designs: Vec::new(),
-            seen_fonts: 4,
-            characters: 100,
-            references: vec![16],
-            draws: 3,
+            seen_fonts: Self::SEEN_FONTS,
+            characters: Self::CHARACTERS,
+            references: vec![Self::REFERENCES],
+            draws: Self::DRAWS,
             reference_script: None,
             unlabelled: false,
             borrows_components: true,
@@ -107,7 +116,7 @@ impl Benchmark {
             &self.skipped_designs,
             &pack.fonts().iter().map(|font| &font.design[..]).collect(),
         )?;
-        let chosen = Sources(self.sources.iter().map(|path| Face::open(path)).collect::<Result<_, _>>()?);
+        let chosen = Sources::open(&self.sources)?;
         let rivals = Rivals::new(self, chosen, bundled_sources());
         let (plans, mut notes) = self.plans(&pack, &rivals)?;
         let experiment = self

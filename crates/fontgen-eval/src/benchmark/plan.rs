@@ -2,7 +2,7 @@
 
 use super::Benchmark;
 use crate::designs::{Design, designs};
-use fontgen_data::{CharSet, Pack, Script, Split};
+use fontgen_data::{CharSet, Pack, PackFont, Script, Split};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{SeedableRng, rngs::ChaCha8Rng};
 use std::cmp::Reverse;
@@ -96,11 +96,11 @@ impl Plan {
     }
 
     /// A font's references in one draw. Fewer are among more, and fonts that have the same characters get the same.
-    pub(super) fn references(&self, has: &[char], count: usize, seed: u64, draw: usize) -> Vec<char> {
+    pub(super) fn references(&self, font: &PackFont, count: usize, seed: u64, draw: usize) -> Vec<char> {
         let (mut order, mut random) = (self.references.clone(), ChaCha8Rng::seed_from_u64(seed));
         random.set_stream(1 + draw as u64);
         order.shuffle(&mut random);
-        order.into_iter().filter(|character| has.binary_search(character).is_ok()).take(count).collect()
+        order.into_iter().filter(|&character| font.has(character)).take(count).collect()
     }
 }
 

@@ -115,8 +115,8 @@ impl Trial<'_> {
         draw: usize,
         counts: &mut Counts,
     ) -> Result<BTreeMap<char, Glyph>, EvalError> {
-        let has = &self.pack.fonts()[self.plan.designs[design].typical_font()].characters;
-        let characters = self.plan.references(has, count, self.benchmark.seed, draw);
+        let font = &self.pack.fonts()[self.plan.designs[design].typical_font()];
+        let characters = self.plan.references(font, count, self.benchmark.seed, draw);
         let labelled = |(&character, glyph): (&char, Glyph)| {
             let label = self.recogniser.and_then(|recogniser| recogniser.read(&glyph)).unwrap_or(character);
             counts.references += 1;

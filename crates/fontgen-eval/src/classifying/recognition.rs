@@ -68,9 +68,7 @@ impl Recognition {
         let holders = |split, character| {
             let fonts = designs.iter().filter(|design| design.split == split).map(Design::typical_font);
             Vec::from_iter(
-                fonts
-                    .filter(|&font| pack.fonts()[font].characters.binary_search(&character).is_ok())
-                    .map(|font| (font, character)),
+                fonts.filter(|&font| pack.fonts()[font].has(character)).map(|font| (font, character)),
             )
         };
         let is_usable =
