@@ -22,6 +22,15 @@ fn in_pixels(outline: &Outline) -> kurbo::BezPath {
     kurbo::Affine::scale(SIDE as f64) * outline.to_path()
 }
 
+/// How far a curve reaches past the box of its ends, in pixels. A font unit is about an eighth of one.
+fn largest_bulge(outline: &Outline) -> f64 {
+    let bulge = |segment: PathSeg| {
+        let sides = segment.bounding_box() - Rect::from_points(segment.start(), segment.end());
+        sides.x0.max(sides.y0).max(sides.x1).max(sides.y1)
+    };
+    in_pixels(outline).segments().map(bulge).fold(0.0, f64::max)
+}
+
 /// The points that a font file needs for a character, not counting those that TrueType implies.
 fn points(font: &FontRef, character: char) -> usize {
     let glyph = font.outline_glyphs().get(font.charmap().map(character).unwrap()).unwrap();
@@ -58,7 +67,9 @@ fn real_glyphs_survive_a_round_trip() {
         let mut font = Font::new(FamilyName::new("Traced").unwrap());
         for (&character, rendered) in characters.iter().zip(original.render(&characters, SIDE).unwrap()) {
             let rendered = rendered.unwrap();
-            assert!(font.insert(character, &trace(&rendered.glyph), rendered.placement));
+            let outline = trace(&rendered.glyph);
+            assert!(largest_bulge(&outline) < 0.16, "{character} lacks a point on an extremum");
+            assert!(font.insert(character, &outline, rendered.placement));
         }
         let (ttf, sfnt) = (font.to_ttf().unwrap(), wuff::decompress_woff2(woff2).unwrap());
 

@@ -23,8 +23,8 @@ const LEAST_HOLE: f64 = 1.5;
 
 /// Traces the line where a glyph's coverage is one half, to a fraction of a pixel.
 ///
-/// Corners are kept sharp, straight edges become lines, curves join smoothly and specks are
-/// dropped. A stroke that nowhere covers half a pixel is lost.
+/// Corners are kept sharp, straight edges become lines, curves join smoothly and have points on
+/// their extrema, and specks are dropped. A stroke that nowhere covers half a pixel is lost.
 pub fn trace(glyph: &Glyph) -> Outline {
     let side = glyph.side() as f64;
     let scale = (side / NOMINAL_SIDE).max(1.0);

@@ -2,7 +2,7 @@
 
 use super::{SPACING, spline};
 use crate::Node;
-use kurbo::{Line, ParamCurveNearest, Point, Vec2};
+use kurbo::{Line, ParamCurve, ParamCurveExtrema, ParamCurveNearest, Point, QuadSpline, Vec2};
 use std::ops::RangeInclusive;
 
 /// A straight run this long becomes a line even if a curve would do.
@@ -11,6 +11,9 @@ const LONG_RUN: f64 = 14.0;
 const SHORT_RUN: f64 = 5.0;
 /// The sine of the largest kink that a line may make at a smooth join.
 const LARGEST_KINK: f64 = 0.08;
+
+/// A curve may reach this far past its ends, which is under one font unit, without a point at its extremum.
+const LARGEST_BULGE: f64 = 0.08;
 
 /// Samples to fit, and the unit tangent at each end that is not a corner.
 #[derive(Clone, Copy)]
@@ -34,6 +37,21 @@ impl Piece<'_> {
             .all(|tangent| tangent.cross(direction).abs() <= LARGEST_KINK);
         let is_near = |&point: &Point| chord.nearest(point, 0.0).distance_sq <= tolerance * tolerance;
         self.points.len() <= 3 || is_smooth && self.points.iter().all(is_near)
+    }
+
+    /// Where the spline through `controls` turns back along an axis, if it does: the nearest sample, and the
+    /// level or upright tangent there.
+    fn extremum(self, controls: &[Point]) -> Option<(usize, Vec2)> {
+        let Line { p0, p1 } = self.chord();
+        let spline = QuadSpline::new([&[p0], controls, &[p1]].concat());
+        let mut turns = spline.to_quads().flat_map(|quad| quad.extrema().into_iter().map(move |t| (quad, t)));
+        let (quad, t) = turns.find(|(quad, t)| {
+            let (turn, ends) = (quad.eval(*t), kurbo::Rect::from_points(quad.p0, quad.p2));
+            !ends.inflate(LARGEST_BULGE, LARGEST_BULGE).contains(turn)
+        })?;
+        let distance = |index: &usize| self.points[*index].distance_squared(quad.eval(t));
+        let nearest = (1..self.points.len() - 1).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        Some((nearest, (quad.p1.lerp(quad.p2, t) - quad.p0.lerp(quad.p1, t)).normalize()))
     }
 
     /// The parts before and after `middle`, which they join with `tangent`.
@@ -63,6 +81,11 @@ pub(super) fn fit(piece: Piece, tolerance: f64, nodes: &mut Vec<Node>) {
         for controls in 1..=spline::MOST_CONTROLS {
             match spline::fit(piece, controls, tolerance) {
                 Ok(controls) => {
+                    if let Some((cut, tangent)) = piece.extremum(&controls) {
+                        let (before, after) = piece.around(cut..=cut, tangent);
+                        fit(before, tolerance, nodes);
+                        return fit(after, tolerance, nodes);
+                    }
                     nodes.push(on_curve(points[0]));
                     return nodes.extend(controls.into_iter().map(|point| Node { point, on_curve: false }));
                 }
