@@ -60,8 +60,8 @@ def main() -> None:
     for name, (path, face, letters) in SOURCES.items():
         font = TTFont(corpus / path, fontNumber=face, recalcTimestamp=False, recalcBBoxes=False)
         subsetter = subset.Subsetter(options)
-        # Only the smallest font has room for the rare syllables: a crate holds at most 10 MB.
-        subsetter.populate(unicodes=characters(letters).union(ALL_HANGUL if name == "sans" else []))
+        # The kai's original lacks the rare syllables.
+        subsetter.populate(unicodes=characters(letters).union(ALL_HANGUL if name in ("sans", "serif") else []))
         subsetter.subset(font)
         style, _, region = name.partition("-")
         rename(font, f"Fontgen {style.title()} {region.upper()}".strip())

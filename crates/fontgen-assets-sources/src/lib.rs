@@ -9,11 +9,11 @@
 
 /// From Noto Sans CJK SC Regular. It also has all 11,172 Hangul syllables.
 pub static SANS: &[u8] = include_bytes!("../fonts/sans.woff2");
-/// From Noto Serif CJK SC Medium.
+/// From Noto Serif CJK SC Medium, likewise.
 pub static SERIF: &[u8] = include_bytes!("../fonts/serif.woff2");
 /// From LXGW WenKai Regular.
 pub static KAI: &[u8] = include_bytes!("../fonts/kai.woff2");
-/// Every source font, the one with most characters first.
+/// Every source font.
 pub static ALL: [&[u8]; 3] = [SANS, SERIF, KAI];
 /// The fonts' copyright notices and licence.
 pub static LICENCE: &str = include_str!("../OFL.txt");
