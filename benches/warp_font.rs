@@ -1,20 +1,20 @@
-//! Prints the bundled network's loss terms and gradient norm on one batch, as JSON.
+//! Prints the first phase's loss terms and gradient norm on one batch, with the bundled weights, as JSON.
 //!
-//! Given a folder, it also writes the batch there, so that `baseline/warp_font.py` can prove itself on it.
+//! Given a folder, it also writes the batch there, with what the bundled model draws of it, so that
+//! `baseline/warp_font.py` can prove itself on both.
 
 #![allow(clippy::print_stdout)]
 
 use fontgen_data::{FontError, Glyph, NamedSet, spread};
 use fontgen_models::burn::Tensor;
-use fontgen_models::warp_font::{Batch, LossWeights};
-use fontgen_models::{Device, Model, Weights, bundled_sources, to_tensor};
+use fontgen_models::warp_font::{Batch, LossWeights, WarpFontConfig};
+use fontgen_models::{Device, Model, Pair, Sample, Weights, bundled_sources, to_tensor};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (device, fonts) = (Device::flex(), bundled_sources().0);
     let model = Model::bundled(&device);
-    let Model::WarpFont(network) = &model else { return Err("the bundled model is not Warp-Font".into()) };
     let characters = Vec::from_iter(spread(&Vec::from_iter(NamedSet::Gb2312.characters()), 48).copied());
     let glyphs = |font: usize| -> Result<Vec<Glyph>, FontError> {
         Ok(fonts[font]
@@ -34,14 +34,19 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     if let Some(folder) =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).map(PathBuf::from)
     {
-        for (name, glyphs) in parts {
+        let pair =
+            |at: usize| Pair { character: characters[at], source: sans[at].clone(), target: kai[at].clone() };
+        let sample = |at: usize| Sample { character: characters[at], glyph: sans[at].clone() };
+        let made =
+            model.style(&Vec::from_iter((16..48).map(pair)))?.draw(&Vec::from_iter((0..16).map(sample)))?;
+        for (name, glyphs) in parts.into_iter().chain([("made", &made[..])]) {
             std::fs::write(folder.join(name), Vec::from_iter(glyphs.iter().flat_map(Glyph::ink).copied()))?;
         }
     }
 
     let [references, reference_sources, targets, sources] =
         parts.map(|(_, glyphs)| to_tensor(glyphs, &device));
-    let network = model.weights().put_into_trainable(network.clone());
+    let network = model.weights().put_into_trainable(WarpFontConfig::default().init(0, &device)?);
     let terms = network.losses(
         Batch { styles: 8, references, reference_sources, targets, sources },
         &LossWeights::default(),

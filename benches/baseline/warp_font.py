@@ -99,25 +99,39 @@ class Residual(nn.Module):
         return x + self.second(functional.silu(inner))
 
 
+class Detour(nn.Module):
+    def __init__(self, outer: int, inner: int) -> None:
+        super().__init__()
+        self.down, self.up = conv(outer, inner, 2), conv(inner, 4 * outer, kernel=1)
+        self.blocks = nn.ModuleList(Residual(inner) for _ in range(2))
+
+    def forward(self, x: Tensor, style: Tensor) -> Tensor:
+        inner = self.down(functional.silu(x))
+        for block in self.blocks:
+            inner = block(inner, style)
+        return x + functional.pixel_shuffle(self.up(inner), 2)
+
+
 class Encoder(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.convs = nn.ModuleList([conv(32, 32), conv(32, 48, 2), conv(48, 64, 2)])
         self.head = Mlp(9 * 64, 128, STYLE)
 
-    def forward(self, references: Tensor, sources: Tensor) -> Tensor:
+    def forward(self, references: Tensor, sources: Tensor, styles: int = 1) -> Tensor:
         x = blocks_of(references, sources)
         for layer in self.convs:
             x = functional.silu(layer(x))
-        return functional.rms_norm(self.head(pool(x).unflatten(0, (STYLES, -1)).mean(1)), [STYLE], eps=1e-6)
+        return functional.rms_norm(self.head(pool(x).unflatten(0, (styles, -1)).mean(1)), [STYLE], eps=1e-6)
 
 
 class FieldNet(nn.Module):
-    def __init__(self, images: int, styled: bool) -> None:
+    def __init__(self, images: int, styled: bool, detour: bool = False) -> None:
         super().__init__()
         self.stem, self.down, self.head = conv(16 * images, 32), conv(32, 64, 2), conv(64, 2)
         self.position, self.overview = nn.Linear(2, 64), Mlp(9 * 64, 64, 64)
         self.blocks = nn.ModuleList(Residual(64, styled) for _ in range(4))
+        self.detour = Detour(64, 128) if detour else None
 
     def forward(self, images: list[Tensor], style: Tensor | None) -> Tensor:
         x = self.down(functional.silu(self.stem(blocks_of(*images))))
@@ -126,24 +140,31 @@ class FieldNet(nn.Module):
             x = block(x, style)
             if index == 0:
                 x = x + self.overview(pool(x))[..., None, None]
+                x = self.detour(x, style) if self.detour else x
         return self.head(functional.silu(x)) * 0.1
 
 
 class Renderer(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, detour: bool) -> None:
         super().__init__()
         self.stem, self.down, self.head = conv(4, 32), conv(32, 64, 2), conv(32, 4)
         self.coarse = nn.ModuleList(Residual(64) for _ in range(2))
         self.up, self.fine = conv(64, 128, kernel=1), Residual(32)
+        self.detour = Detour(64, 96) if detour else None
 
     def forward(self, warped: Tensor, style: Tensor) -> Tensor:
         signed = warped * 2 - 1
         skip = self.stem(functional.pixel_unshuffle(signed, 2))
-        x = self.down(functional.silu(skip))
-        for block in self.coarse:
-            x = block(x, style)
+        x = self.coarse[0](self.down(functional.silu(skip)), style)
+        x = self.coarse[1](self.detour(x, style) if self.detour else x, style)
         x = self.fine(functional.pixel_shuffle(self.up(x), 2) + skip, style)
         return functional.pixel_shuffle(self.head(functional.silu(x)), 2) * 2 + signed
+
+
+def crisp(logits: Tensor) -> Tensor:
+    """Coverage, from each pixel's distance to where the logits change sign."""
+    across, down = logits[..., 1:-1, 2:] - logits[..., 1:-1, :-2], logits[..., 2:, 1:-1] - logits[..., :-2, 1:-1]
+    return functional.pad((0.5 + logits[..., 1:-1, 1:-1] / (0.5 * across.hypot(down) + 1e-6)).clamp(0, 1), (1,) * 4)
 
 
 def misalignment(moved: Tensor, target: Tensor) -> Tensor:
@@ -181,20 +202,24 @@ def centre_lines(images: Tensor) -> Tensor:
 
 
 class WarpFont(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, detours: bool) -> None:
         super().__init__()
         weights = load_file(ROOT / "crates" / "fontgen-assets" / "warp-font.safetensors")
-        self.encoder, self.renderer = Encoder(), Renderer()
-        self.teacher, self.prior = FieldNet(2, styled=False), FieldNet(1, styled=True)
-        for name in ("renderer.up.weight", "renderer.up.bias"):
+        self.encoder, self.renderer = Encoder(), Renderer(detours)
+        self.teacher, self.prior = FieldNet(2, styled=False), FieldNet(1, styled=True, detour=detours)
+        for name in (name for name in weights if ".up." in name):
             # fontgen shuffles channels as (row, column, channel), and PyTorch as (channel, row, column).
             weights[name] = weights[name].unflatten(-1, (4, -1)).transpose(-1, -2).flatten(-2)
         orders = {1: (0,), 2: (1, 0), 4: (3, 2, 0, 1)}
-        self.load_state_dict({name: value.permute(orders[value.dim()]) for name, value in weights.items()})
+        self.load_state_dict({name: weights[name].permute(orders[weights[name].dim()]) for name in self.state_dict()})
+
+    def draw(self, sources: Tensor, style: Tensor) -> Tensor:
+        style = style.expand(len(sources), -1)
+        return crisp(self.renderer(warp_bolder(sources, self.prior([sources], style), 0.0), style))
 
     def losses(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         sources, targets = batch["sources"], batch["targets"]
-        style = self.encoder(batch["references"], batch["reference_sources"])
+        style = self.encoder(batch["references"], batch["reference_sources"], STYLES)
         style = style.repeat_interleave(len(targets) // STYLES, 0)
         taught = self.teacher([sources, targets], None)
         aligned = warp(sources, taught)
@@ -227,11 +252,15 @@ def check() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         command = ["cargo", "bench", "--quiet", "--bench", "warp_font", "--", scratch]
         expected = json.loads(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)
-        files = {name: bytearray((Path(scratch) / name).read_bytes()) for name in TRAINING_BATCH}
+        files = {name: bytearray((Path(scratch) / name).read_bytes()) for name in [*TRAINING_BATCH, "made"]}
     batch = {
         name: torch.frombuffer(ink, dtype=torch.uint8).view(-1, 1, SIZE, SIZE) / 255 for name, ink in files.items()
     }
-    model = WarpFont()
+    model = WarpFont(detours=True)
+    made = model.draw(batch["sources"], model.encoder(batch["references"], batch["reference_sources"]))
+    if not (error := (made - batch["made"]).abs().mean().item()) < 1e-3:
+        raise ValueError(f"the baseline's glyphs are {error:.1e} from fontgen's")
+    model = WarpFont(detours=False)
     terms = model.losses(batch)
     torch.stack(list(terms.values())).sum().backward()
     for name, found in (terms | {"gradient_norm": nn.utils.clip_grad_norm_(model.parameters(), 1.0)}).items():
@@ -240,14 +269,11 @@ def check() -> None:
 
 
 def generation(characters: int, batches: int) -> float:
-    model, sources, references, style = WarpFont(), glyphs(BATCH), glyphs(REFERENCES), torch.ones(BATCH, STYLE)
-
-    def draw() -> Tensor:
-        return model.renderer(warp_bolder(sources, model.prior([sources], style), 0.0), style).sigmoid()
-
+    model, sources, references = WarpFont(detours=True), glyphs(BATCH), glyphs(REFERENCES)
+    style = torch.ones(1, STYLE)
     with torch.inference_mode():
         reading = median_seconds(lambda: model.encoder(references, references), 3)
-    return reading + drawing_seconds(draw, characters, batches)
+    return reading + drawing_seconds(lambda: model.draw(sources, style), characters, batches)
 
 
 def orthogonalised(matrix: Tensor) -> Tensor:
@@ -263,7 +289,7 @@ def orthogonalised(matrix: Tensor) -> Tensor:
 
 def step(count: int) -> float:
     """With the `paper` preset's optimiser: Muon for wide matrices, and AdamW for the rest."""
-    model, batch = WarpFont(), {name: glyphs(size) for name, size in TRAINING_BATCH.items()}
+    model, batch = WarpFont(detours=False), {name: glyphs(size) for name, size in TRAINING_BATCH.items()}
     wide = {
         weight: torch.zeros_like(weight) for weight in model.parameters() if min(len(weight), weight[0].numel()) >= 16
     }

@@ -6,6 +6,7 @@ use crate::console::{Console, excerpt};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fontgen_data::{CharSet, NamedSet, OutputFile, Region};
 use fontgen_pipeline::{Adaptation, Job, Progress, Summary};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -94,6 +95,18 @@ pub(crate) fn show_notes(summary: &Summary, console: &Console) {
     if !summary.missing.is_empty() {
         let (count, list) = (summary.missing.len(), excerpt(&summary.missing, 500));
         console.note(format_args!("left out {count} that no source font has (`--source` adds one): {list}"));
+    }
+    if summary.redrawn > 0 {
+        console.note(format_args!(
+            "redrew {} with less warp, as they failed the check of their strokes",
+            summary.redrawn
+        ));
+    }
+    let mut faults = BTreeMap::<_, Vec<char>>::new();
+    summary.doubtful.iter().for_each(|&(character, fault)| faults.entry(fault).or_default().push(character));
+    for (fault, characters) in faults {
+        let (count, list) = (characters.len(), excerpt(&characters, 500));
+        console.note(format_args!("check {count} that may have {}: {list}", fault.label()));
     }
     for (reason, characters) in &summary.undrawable {
         console.note(format_args!(

@@ -102,13 +102,12 @@ impl Bench {
 
     /// The untrained model as a finished run would leave it.
     fn models(&self, model: Model, data: &StandIns) -> Result<Vec<(Work, Model)>, TrainError> {
-        let Model::CfFont(model) = model else {
-            let model = if let Model::LfFont(network) = model {
-                Model::LfFont(network.with_new_factors(0))
-            } else {
-                model
-            };
-            return Ok(vec![(Work::Generation, model)]);
+        let alone = |model| Ok(vec![(Work::Generation, model)]);
+        let model = match model {
+            Model::CfFont(model) => model,
+            Model::LfFont(network) => return alone(Model::LfFont(network.with_new_factors(0))),
+            Model::WarpFont(network) => return alone(Model::WarpFont(network.with_new_detours(0))),
+            model => return alone(model),
         };
         let (network, basis) = (model.network(), data.basis(self.characters)?);
         let blending = |fusion| {

@@ -69,7 +69,7 @@ impl Proof<'_> {
                         div.upright { @for line in lines.iter().filter(|line| !line.is_ascii()) { p.made { (line) } } }
                     }
                     h2 { "Check these first (" (self.doubtful.len()) ")" }
-                    p { "They differ most from the source font's strokes. Under each is the character in your system's font." }
+                    p { "They seem to have a lost stroke, a clogged gap or a speck. Under each is the character in your system's font." }
                     div #doubtful .made.glyphs.doubtful { @for &character in self.doubtful {
                         div title=(code(character)) { (character) small { (character) } }
                     } }

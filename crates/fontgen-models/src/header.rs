@@ -18,6 +18,8 @@ const DECOMPOSITION: &str = "decomposition";
 pub(crate) enum Header {
     WarpFont {
         config: WarpFontConfig,
+        #[serde(default)]
+        second_phase: bool,
     },
     LfFont {
         config: LfFontConfig,
@@ -43,7 +45,9 @@ impl Header {
     pub(crate) fn of(model: &Model) -> Self {
         let framing = model.framing();
         match model {
-            Model::WarpFont(network) => Self::WarpFont { config: *network.config() },
+            Model::WarpFont(network) => {
+                Self::WarpFont { config: *network.config(), second_phase: network.is_second_phase() }
+            }
             Model::LfFont(network) => Self::LfFont {
                 config: *network.config(),
                 framing,
@@ -70,7 +74,10 @@ impl Header {
             Ok(network)
         };
         let model = match self {
-            Self::WarpFont { config } => Model::WarpFont(config.init(0, device).map_err(invalid)?),
+            Self::WarpFont { config, second_phase } => {
+                let network = config.init(0, device).map_err(invalid)?;
+                Model::WarpFont(if second_phase { network.with_new_detours(0) } else { network })
+            }
             Self::LfFont { config, framing, factorised, ablation } => {
                 let decomposition = take(attachments, DECOMPOSITION, Decomposition::from_bytes)?;
                 let mut network = config.init(decomposition, 0, device).map_err(invalid)?.ablated(ablation);

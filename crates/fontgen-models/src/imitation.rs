@@ -1,6 +1,6 @@
 //! A learned style with its source fonts, which draws any character.
 
-use crate::{Imitator, ModelError, Style};
+use crate::{Imitator, ModelError, Pair, Style};
 use fontgen_data::{Glyph, Rendered, Sources};
 
 /// A style, and the source fonts in the order that it draws from them.
@@ -10,6 +10,8 @@ pub struct Imitation<'a> {
     pub(crate) sources: Sources,
     /// As the model takes glyphs.
     pub(crate) framed: Sources,
+    /// What the style was learned from.
+    pub(crate) references: Vec<Pair>,
 }
 
 /// Two styles of one model, and all that lie between.
@@ -76,12 +78,13 @@ impl<'a> Spectrum<'a> {
     /// The style that lies `share` of the way from the first to the second.
     pub fn at(&self, share: f32) -> Result<Imitation<'a>, ModelError> {
         ModelError::check_range("share", share, 0.0..=1.0)?;
-        let [Imitation { imitator, style, sources, framed }, second] = &self.0;
+        let [Imitation { imitator, style, sources, framed, references }, second] = &self.0;
         Ok(Imitation {
             imitator,
             style: style.towards(&second.style, share),
             sources: sources.clone(),
             framed: framed.clone(),
+            references: [&references[..], &second.references].concat(),
         })
     }
 }

@@ -151,7 +151,8 @@ impl Imitator {
         let pairs = self.pairs(references, &sources, usize::MAX)?;
         let mut style = self.model.style(&pairs)?;
         style.adapt(&pairs, self.adaptation, progress)?;
-        Ok(Imitation { imitator: self, style, framed: sources.framed(self.model.framing())?, sources })
+        let framed = sources.framed(self.model.framing())?;
+        Ok(Imitation { imitator: self, style, framed, sources, references: pairs })
     }
 
     /// The stock goes in the order of how well the model redraws the references from each font.

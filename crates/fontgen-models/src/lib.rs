@@ -36,6 +36,7 @@ mod model;
 mod optimiser;
 #[cfg(feature = "pretrained")]
 mod pretrained;
+mod review;
 mod style;
 mod tensor_file;
 mod training;
@@ -55,6 +56,7 @@ pub use model::{Method, Model};
 pub use optimiser::{Optimiser, OptimiserConfig};
 #[cfg(feature = "pretrained")]
 pub use pretrained::{bundled_sources, regional_sources};
+pub use review::{Reviewed, Reviewer};
 pub use style::{Adaptation, Pair, Sample, Style};
 pub use tensor_file::TensorFile;
 pub use training::Training;

@@ -1,5 +1,6 @@
 //! The bundled model and its source fonts.
 
+use crate::warp_font::WarpFont;
 use crate::{Device, Model};
 use fontgen_data::{Face, Region, Sources};
 use rayon::prelude::*;
@@ -8,6 +9,14 @@ impl Model {
     /// The bundled Warp-Font model. It was trained to draw from [`bundled_sources`].
     pub fn bundled(device: &Device) -> Self {
         Self::from_bytes(fontgen_assets::WARP_FONT, device).expect("the bundled model is whole")
+    }
+}
+
+impl WarpFont {
+    /// The network of [`Model::bundled`].
+    pub fn bundled(device: &Device) -> Self {
+        let Model::WarpFont(network) = Model::bundled(device) else { unreachable!("it is a Warp-Font") };
+        network
     }
 }
 

@@ -47,6 +47,11 @@ impl Default for Adaptation {
 pub(crate) trait Drawer: Any + Send + Sync {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph>;
 
+    /// Like `draw`, keeping closer to the sources by a `caution` of up to 1. A method that cannot gives no glyphs.
+    fn draw_cautiously(&self, _sources: &[Sample], _caution: f32) -> Vec<Glyph> {
+        Vec::new()
+    }
+
     /// The style that lies `share` of the way to `other`, which is of the same model: see [`alike`].
     fn towards(&self, other: &dyn Drawer, share: f32) -> Box<dyn Drawer>;
 
@@ -116,6 +121,11 @@ impl Style {
         let mut letters = in_batches(&letters, |batch| self.drawer.draw(batch)).into_iter();
         let next = |source: &Sample| if is_mark(source.character) { marks.next() } else { letters.next() };
         Ok(sources.iter().filter_map(next).collect())
+    }
+
+    /// See [`Drawer::draw_cautiously`].
+    pub(crate) fn draw_cautiously(&self, letters: &[Sample], caution: f32) -> Vec<Glyph> {
+        in_batches(letters, |batch| self.drawer.draw_cautiously(batch, caution))
     }
 
     /// `other` must be of the same model.

@@ -1,13 +1,13 @@
 //! Collects glyphs into a font, and keeps account of them.
 
-use crate::doubt::doubt;
 use crate::inputs::Samples;
 use crate::layout::{self, Host};
 use crate::{Job, PipelineError, Summary};
 use fontgen_data::{Face, Glyph, Placement, References, Sources};
 use fontgen_export::{Font, Outline, trace};
 use fontgen_models::cf_font::Basis;
-use fontgen_models::{Imitation, Made, Model};
+use fontgen_models::warp_font::{Doubt, WarpFont};
+use fontgen_models::{Device, Imitation, Made, Model, Reviewed, Reviewer};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,8 +19,10 @@ pub(crate) struct Assembly<'a> {
     sources: &'a Sources,
     /// The font that the glyphs must go with.
     host: Option<Host>,
-    /// Only if there is to be a proof.
-    doubts: Option<BTreeMap<char, f32>>,
+    device: Device,
+    /// The generated characters, each with what seems wrong with it.
+    generated: BTreeMap<char, Option<Doubt>>,
+    redrawn: usize,
     /// The positions of the source fonts that gave strokes.
     used: BTreeSet<usize>,
     references: usize,
@@ -31,7 +33,8 @@ pub(crate) struct Assembly<'a> {
 pub(crate) struct Finished {
     pub(crate) font: Font,
     pub(crate) summary: Summary,
-    pub(crate) doubts: BTreeMap<char, f32>,
+    /// The generated characters that are not doubtful.
+    pub(crate) passed: Vec<char>,
     pub(crate) samples: Vec<Samples>,
 }
 
@@ -40,7 +43,9 @@ impl<'a> Assembly<'a> {
         Self {
             font,
             host: None,
-            doubts: job.proof.is_some().then(BTreeMap::new),
+            device: job.device.clone(),
+            generated: BTreeMap::new(),
+            redrawn: 0,
             sources,
             used: BTreeSet::new(),
             references: 0,
@@ -87,31 +92,29 @@ impl<'a> Assembly<'a> {
         mut progress: impl FnMut(usize, usize),
     ) -> Result<(), PipelineError> {
         let characters = self.drawable(characters, style);
+        let reviewer = Reviewer::new(style, &WarpFont::bundled(&self.device));
         for (index, chunk) in characters.chunks(CHUNK).enumerate() {
-            self.add(chunk, &style.draw(chunk)?);
+            self.add(chunk, &reviewer.draw(chunk)?);
             progress(index * CHUNK + chunk.len(), characters.len());
         }
         Ok(())
     }
 
-    pub(crate) fn add(&mut self, characters: &[char], made: &[Option<Made>]) {
+    pub(crate) fn add(&mut self, characters: &[char], glyphs: &[Option<Reviewed>]) {
         let traced: Vec<_> = characters
             .par_iter()
-            .zip(made)
-            .map(|(&character, made)| self.outline(character, made.as_ref()?))
+            .zip(glyphs)
+            .map(|(&character, glyph)| self.outline(character, &glyph.as_ref()?.made))
             .collect();
-        for ((&character, made), traced) in characters.iter().zip(made).zip(traced) {
-            match made.as_ref().zip(traced) {
-                Some((made, (outline, placement))) if self.font.insert(character, &outline, placement) => {
-                    self.used.insert(made.source);
+        for ((&character, glyph), traced) in characters.iter().zip(glyphs).zip(traced) {
+            match glyph.as_ref().zip(traced) {
+                Some((glyph, (outline, placement))) if self.font.insert(character, &outline, placement) => {
+                    self.used.insert(glyph.made.source);
+                    self.generated.insert(character, glyph.doubt);
+                    self.redrawn += usize::from(glyph.is_redrawn);
                 }
                 _ => self.missing.push(character),
             }
-        }
-        if let Some(doubts) = &mut self.doubts {
-            doubts.par_extend(
-                characters.par_iter().zip(made).filter_map(|(&c, made)| Some((c, doubt(c, made.as_ref()?)))),
-            );
         }
     }
 
@@ -123,7 +126,14 @@ impl<'a> Assembly<'a> {
         );
         credit(&mut self.font, &inputs, model.basis());
         let guesses = samples.iter().flat_map(|samples| &samples.guesses);
+        let mut doubts = Vec::from_iter(
+            self.generated.iter().filter_map(|(&character, &doubt)| Some((character, doubt?))),
+        );
+        doubts.sort_by(|a, b| b.1.severity.total_cmp(&a.1.severity));
+        self.generated.retain(|_, doubt| doubt.is_none());
         let summary = Summary {
+            doubtful: doubts.into_iter().map(|(character, doubt)| (character, doubt.fault)).collect(),
+            redrawn: self.redrawn,
             family: self.font.family.as_str().to_owned(),
             characters: self.font.character_count(),
             references: self.references,
@@ -136,7 +146,7 @@ impl<'a> Assembly<'a> {
             left_out: samples.iter().flat_map(|samples| samples.references.left_out.clone()).collect(),
             guesses: guesses.map(|(&character, path)| (path.clone(), character)).collect(),
         };
-        Finished { font: self.font, summary, doubts: self.doubts.unwrap_or_default(), samples }
+        Finished { font: self.font, summary, passed: self.generated.into_keys().collect(), samples }
     }
 
     fn outline(&self, character: char, made: &Made) -> Option<(Outline, Placement)> {

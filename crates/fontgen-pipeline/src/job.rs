@@ -1,6 +1,7 @@
 //! What a caller asks for and hears back.
 
 use fontgen_data::{CharSet, LeftOut, Region};
+use fontgen_models::warp_font::Fault;
 use fontgen_models::{Adaptation, Device};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -113,6 +114,10 @@ pub struct Summary {
     pub missing: Vec<char>,
     /// Wanted characters that the model cannot draw from these references, by the reason.
     pub undrawable: BTreeMap<&'static str, Vec<char>>,
+    /// Generated characters that still fail the check against their source glyphs, the worst first.
+    pub doubtful: Vec<(char, Fault)>,
+    /// How many glyphs failed that check at first, and were drawn again.
+    pub redrawn: usize,
     /// Reference pictures that were not used.
     pub left_out: Vec<LeftOut>,
     /// The character that each unlabelled picture was taken for.

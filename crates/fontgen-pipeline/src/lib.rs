@@ -12,7 +12,7 @@
 
 mod assembly;
 mod complete;
-mod doubt;
+
 mod error;
 mod generate;
 mod handwriting;
@@ -25,6 +25,7 @@ mod output;
 pub use complete::{Extent, complete};
 pub use error::PipelineError;
 pub use fontgen_data::{CharSet, LeftOut, NamedSet, Region, Script, characters_in, characters_in_file};
+pub use fontgen_models::warp_font::Fault;
 pub use fontgen_models::{Adaptation, Device, DeviceChoice};
 pub use fontgen_scan::{Paper, Template};
 pub use generate::generate;

@@ -6,7 +6,7 @@ use crate::output::{Format, Output};
 use crate::{Job, PipelineError, Progress, Stage, Summary};
 use fontgen_data::{CharSet, Glyph, Script, Sheet, spread};
 use fontgen_export::Font;
-use fontgen_models::ModelError;
+use fontgen_models::{ModelError, Reviewed};
 use std::path::PathBuf;
 
 /// The most glyphs of a sheet, or between characters.
@@ -123,7 +123,9 @@ impl Mixer<'_> {
             rows.push(made.iter().map(|made| made.glyph.clone()).collect());
             assembly.add(
                 &Vec::from_iter(codes.by_ref().take(made.len())),
-                &Vec::from_iter(made.into_iter().map(Some)),
+                &Vec::from_iter(
+                    made.into_iter().map(|made| Some(Reviewed { made, doubt: None, is_redrawn: false })),
+                ),
             );
             progress(Stage::Drawing, rows.len(), pairs.len());
         }

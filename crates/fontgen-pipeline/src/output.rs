@@ -1,7 +1,7 @@
 //! Checks and writes what a job makes.
 
 use crate::assembly::Finished;
-use crate::{Job, PipelineError, Summary, doubt};
+use crate::{Job, PipelineError, Summary};
 use fontgen_data::{CharSet, DataError, Face, OutputFile, OutputFolder, has_extension};
 use fontgen_export::{FamilyName, Proof, to_woff2};
 use std::path::{Path, PathBuf};
@@ -77,20 +77,20 @@ impl<'a> Output<'a> {
 
     /// A file holds `base`'s glyphs too, if there is one. A sheet is not written here, but its proof is.
     pub(crate) fn write(&self, finished: Finished, base: Option<&Face>) -> Result<Summary, PipelineError> {
-        let (Finished { font, summary, doubts, samples }, path) = (finished, &self.job.output);
+        let (Finished { font, summary, passed, samples }, path) = (finished, &self.job.output);
         let ttf = base.map_or_else(|| font.to_ttf(), |base| font.added_to(base))?;
         if let Some(path) = &self.job.proof {
             let glyphs = samples.iter().flat_map(|samples| &samples.references.glyphs);
             let references = Vec::from_iter(glyphs.map(|(&character, glyph)| (character, glyph)));
             let characters: CharSet = Face::from_bytes(&ttf, 0).map_err(DataError::from)?.mapped().collect();
-            let (doubtful, others) = doubt::sort_out(&doubts);
+            let doubtful = Vec::from_iter(summary.doubtful.iter().map(|(character, _)| *character));
             let proof = Proof {
                 family: &summary.family,
                 ttf: &ttf,
                 characters: &characters,
                 references: &references,
                 doubtful: &doubtful,
-                others: &others,
+                others: &passed,
             };
             OutputFile::save(path, proof.to_html().as_bytes())?;
         }

@@ -1,7 +1,8 @@
 //! The whole road, with the bundled model.
 
 use fontgen_data::{Face, Glyph, Recogniser, References, Region, Sheet};
-use fontgen_models::{bundled_sources, regional_sources};
+use fontgen_models::dg_font::DgFontConfig;
+use fontgen_models::{Model, bundled_sources, regional_sources};
 use fontgen_pipeline::{Adaptation, Job, NamedSet, PipelineError, Stage, characters_in, generate};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -232,4 +233,21 @@ fn each_national_set_gets_its_own_regions_forms() {
     let (_folder, job) = new_job(SANS, "永和天地", 0, "海直骨们这");
     let job = Job { region: Some(Region::Japan), ..job };
     assert!(nearest(&job) == 2 && made(&job).characters().unwrap().contains(&'们'));
+}
+
+#[test]
+fn glyphs_that_fail_the_check_are_listed_and_lead_the_proof() {
+    let (folder, job) = new_job(SANS, "永和道家", 0, "字体林");
+    let job = Job { proof: Some(folder.path().join("proof.html")), ..job };
+    let summary = generate(&job, |_| {}).unwrap();
+    assert_eq!((summary.doubtful, summary.redrawn), (vec![], 0));
+
+    // A small, untrained DG-Font draws no strokes, and has no way to try again.
+    let config = DgFontConfig { size: 32, channels: 2, style_channels: 2, ..DgFontConfig::default() };
+    let model = folder.path().join("untrained");
+    Model::DgFont(config.init(0, &job.device).unwrap()).save(&model).unwrap();
+    let summary = generate(&Job { model: Some(model), ..job.clone() }, |_| {}).unwrap();
+    let doubtful = String::from_iter(summary.doubtful.iter().map(|(character, _)| character));
+    assert_eq!(characters_in(&doubtful), characters_in("字体林"));
+    assert!(fs::read_to_string(job.proof.unwrap()).unwrap().contains("Check these first (3)"));
 }

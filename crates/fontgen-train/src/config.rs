@@ -39,13 +39,13 @@ impl<T: Trainer> Config<T> {
         random
     }
 
-    /// `network` is what the pack, a starting model or the resumed run says about `[model]`.
-    pub(crate) fn resolve(job: &Job, resumed: Option<&Value>, network: Value) -> Result<Self, TrainError> {
+    /// `given` are the settings that follow from the pack or from a starting model.
+    pub(crate) fn resolve(job: &Job, resumed: Option<&Value>, given: Value) -> Result<Self, TrainError> {
         let mut settings = match resumed.filter(|_| job.preset.is_none()) {
             Some(resumed) => resumed.clone(),
             None => json!(T::preset(job.preset.unwrap_or_default())),
         };
-        merge(&mut settings["model"], network);
+        merge(&mut settings, given);
 
         let path = job.config.as_ref().unwrap_or(&job.folder);
         let invalid = |cause: String| TrainError::Config { path: path.clone(), cause };

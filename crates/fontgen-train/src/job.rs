@@ -10,7 +10,7 @@ use std::time::Duration;
 /// A ready set of settings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Preset {
-    /// The method at full size. For Warp-Font, the bundled model's recipe.
+    /// The method at full size. For Warp-Font, the bundled model's first phase.
     #[default]
     Paper,
     /// A smaller network that learns visibly within an hour of a CPU.

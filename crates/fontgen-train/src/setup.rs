@@ -39,9 +39,8 @@ impl<T: Trainer> Setup<T> {
             });
         }
 
-        let network = init.as_ref().map_or(json!({ "size": pack.size() }), Model::config);
-        let config =
-            Config::<T>::resolve(job, resumed.as_ref().map(|(old, _)| &old.config), network.clone())?;
+        let given = init.as_ref().map_or(json!({ "model": { "size": pack.size() } }), T::settings_from);
+        let config = Config::<T>::resolve(job, resumed.as_ref().map(|(old, _)| &old.config), given.clone())?;
         let mut checkpoint = Checkpoint {
             method: job.method,
             step: 0,
@@ -50,7 +49,7 @@ impl<T: Trainer> Setup<T> {
             config: json!(config),
         };
         if let Some((path, differences)) =
-            job.init.clone().zip(differences(&network, &checkpoint.config["model"]))
+            job.init.clone().zip(differences(&given["model"], &checkpoint.config["model"]))
         {
             return Err(TrainError::OtherNetwork { path, differences });
         }

@@ -8,6 +8,7 @@ use fontgen_data::Decomposition;
 use fontgen_models::{Device, Method, Model, ModelError, Weights};
 use rand::rngs::ChaCha8Rng;
 use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
 
 /// The named values of one step, for the log. The first is the whole loss, and every step has the same names.
 pub(crate) type Losses = Vec<(&'static str, f32)>;
@@ -38,6 +39,11 @@ pub(crate) trait Trainer: Sized {
     const STARTS_FROM: &[Method];
 
     fn preset(preset: Preset) -> Config<Self>;
+
+    /// The settings that follow from starting at `init`.
+    fn settings_from(init: &Model) -> Value {
+        json!({ "model": init.config() })
+    }
 
     /// Checks the recipe, and says what its batches need.
     fn needs(recipe: &Self::Recipe) -> Result<Needs, ModelError>;

@@ -97,6 +97,30 @@ fn a_run_starts_from_a_model_file() {
 }
 
 #[test]
+fn the_second_phase_trains_detours_and_leaves_the_teacher() {
+    let (folder, first) = new_job(3);
+    let weights = |job: &Job| Model::load(&run(job).unwrap().model, &Device::flex()).unwrap().weights();
+    let before = weights(&first);
+    let next = |name: &str, from: &Job| Job {
+        init: Some(from.folder.join("model.safetensors")),
+        folder: folder.path().join(name),
+        ..first.clone()
+    };
+    configure(&first, &SETTINGS.replace("[recipe]", "[recipe]\nsecond_phase = true"));
+    let second = next("second", &first);
+    let after = weights(&second);
+    assert_eq!(after.part("teacher").fingerprint(), before.part("teacher").fingerprint());
+    assert!(["prior", "renderer"].iter().all(|part| after.part(&format!("{part}.detour.up")).norm() > 0.0));
+
+    // A run from such a model is in that phase by itself, and resumes without the model. One font is enough.
+    configure(&first, SETTINGS);
+    write_pack(&first.data, 32, &[Split::Train], 0);
+    let third = next("third", &second);
+    run(&third).unwrap();
+    assert_eq!(weights(&Job { init: None, steps: Some(4), ..third }).count(), after.count());
+}
+
+#[test]
 fn a_loss_that_is_not_finite_stops_the_run_and_is_named() {
     let (_folder, job) = new_job(50);
     configure(&job, &format!("{SETTINGS}\n[recipe.losses]\nink = 1e39"));

@@ -49,11 +49,14 @@ fn pack(pack: &Pack) -> Vec<String> {
 }
 
 pub(super) fn summary(model: &Model) -> String {
-    let phase = if matches!(model, Model::LfFont(network) if !network.is_factorised() && network.ablation().style == StyleScope::Localised)
-    {
-        ", first phase"
-    } else {
-        ""
+    let phase = match model {
+        Model::LfFont(network)
+            if !network.is_factorised() && network.ablation().style == StyleScope::Localised =>
+        {
+            ", first phase"
+        }
+        Model::WarpFont(network) if network.is_second_phase() => ", second phase",
+        _ => "",
     };
     format!("{} model, {} px, {} parameters{phase}", model.method(), model.size(), model.weights().count())
 }

@@ -2,6 +2,7 @@
 
 mod conv;
 mod deformable;
+mod detour;
 mod init;
 mod linear;
 mod mixing;
@@ -11,6 +12,7 @@ mod residual;
 
 pub(crate) use conv::Conv;
 pub(crate) use deformable::{DeformableConv, DeformableConvConfig};
+pub(crate) use detour::Detour;
 pub(crate) use init::{Init, Spread};
 pub(crate) use linear::{Linear, Mlp};
 pub(crate) use mixing::Mixing;

@@ -2,7 +2,7 @@
 
 use super::{BLOCK_PIXELS, WarpFontConfig, blocks_of};
 use crate::blocks::resample::{POOL_CELLS, coordinates, pool, slopes, spline};
-use crate::blocks::{Conv, Init, Linear, Mlp, Residual};
+use crate::blocks::{Conv, Detour, Init, Linear, Mlp, Residual};
 use burn::module::Module;
 use burn::tensor::Tensor;
 use fontgen_ops::silu;
@@ -14,6 +14,7 @@ pub(super) struct FieldNet {
     position: Linear,
     blocks: Vec<Residual>,
     overview: Mlp,
+    detour: Option<Detour>,
     head: Conv,
 }
 
@@ -36,13 +37,28 @@ impl FieldNet {
             position: Linear::new(2, channels, 0.5, init),
             blocks: (0..config.field_blocks).map(|_| Residual::new(channels, style_dims, init)).collect(),
             overview: Mlp::new(POOL_CELLS * channels, channels, channels, init),
+            detour: None,
             head: Conv::zeroed(channels, 2, init),
         }
+    }
+
+    pub(super) fn with_detour(self, config: &WarpFontConfig, init: &mut Init) -> Self {
+        let channels = config.field_channels;
+        Self { detour: Some(Detour::new(channels, 2 * channels, Some(config.style_dims), init)), ..self }
     }
 
     /// `images`, each `[batch, size, size, 1]`, give a field `[batch, 2, size / 8, size / 8]` in
     /// which the canvas is 2 wide.
     pub(super) fn forward<const N: usize>(
+        &self,
+        images: [Tensor<4>; N],
+        style: Option<&Tensor<2>>,
+    ) -> Tensor<4> {
+        self.field(self.features(images, style), style)
+    }
+
+    /// What the first half of the network sees in each cell: `[batch, size / 8, size / 8, channels]`.
+    pub(super) fn features<const N: usize>(
         &self,
         images: [Tensor<4>; N],
         style: Option<&Tensor<2>>,
@@ -54,13 +70,23 @@ impl FieldNet {
 
         let x = self.blocks[0].forward(x + position, style);
         let x = x.clone() + self.overview.forward(pool(x)).reshape([batch, 1, 1, channels]);
-        let x = self.blocks[1..].iter().fold(x, |x, block| block.forward(x, style));
+        let x = self.detour.iter().fold(x, |x, detour| detour.forward(x, style));
+        self.blocks[1..self.middle()].iter().fold(x, |x, block| block.forward(x, style))
+    }
+
+    /// The second half.
+    pub(super) fn field(&self, features: Tensor<4>, style: Option<&Tensor<2>>) -> Tensor<4> {
+        let x = self.blocks[self.middle()..].iter().fold(features, |x, block| block.forward(x, style));
         self.head.forward(silu(x)).permute([0, 3, 1, 2]) * 0.1
+    }
+
+    fn middle(&self) -> usize {
+        self.blocks.len().div_ceil(2)
     }
 }
 
 /// A field in pixels, at every pixel: `[batch, 2, size, size]`.
-fn flow(field: Tensor<4>, size: usize) -> Tensor<4> {
+pub(super) fn flow(field: Tensor<4>, size: usize) -> Tensor<4> {
     let batch = field.dims()[0];
     spline((field * (size as f32 / 2.0)).flatten(0, 1), size).reshape([batch, 2, size, size])
 }

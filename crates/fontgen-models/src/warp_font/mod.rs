@@ -5,19 +5,28 @@
 //! *renderer* learns sharp strokes from those aligned pairs, and a *prior* learns to predict the
 //! teacher's warp from the style. Generation is `render(warp(source, prior(source, style)), style)`.
 
-mod adaptation;
 mod config;
+mod drawing;
 mod encoder;
 mod field;
+mod inking;
+mod inspector;
+mod layout;
 mod objective;
+mod recall;
 mod renderer;
+mod ruler;
 mod skeleton;
+mod tuning;
 
-pub(crate) use adaptation::{WarpStyle, matching_boldness};
 pub use config::WarpFontConfig;
+pub(crate) use drawing::WarpStyle;
 pub(crate) use field::warp_bolder;
+pub(crate) use inking::matching_boldness;
+pub use inspector::{Doubt, Fault, Inspector};
 pub use objective::{Batch, LossWeights};
 
+use crate::blocks::Init;
 use burn::module::Module;
 use burn::tensor::Tensor;
 use encoder::StyleEncoder;
@@ -39,6 +48,21 @@ impl WarpFont {
     /// The settings that it was built with.
     pub fn config(&self) -> &WarpFontConfig {
         &self.config
+    }
+
+    /// Whether it is in its second phase, where the teacher is fixed and gives only the strokes' places.
+    pub fn is_second_phase(&self) -> bool {
+        self.renderer.has_detour()
+    }
+
+    /// Starts that phase. The prior and the renderer each get a detour, whose weights follow from `seed`.
+    pub fn with_new_detours(self, seed: u64) -> Self {
+        let init = &mut Init::new(seed, &self.devices()[0]);
+        Self {
+            prior: self.prior.with_detour(&self.config, init),
+            renderer: self.renderer.with_detour(&self.config, init),
+            ..self
+        }
     }
 }
 

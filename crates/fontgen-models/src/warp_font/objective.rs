@@ -2,8 +2,10 @@
 
 use super::WarpFont;
 use super::field::warp;
+use super::layout::Layout;
 use super::skeleton::centre_lines;
 use crate::losses::{contradiction, drawing_errors, huber, misalignment, roughness};
+use burn::module::Module;
 use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
@@ -59,7 +61,7 @@ impl Default for LossWeights {
     }
 }
 
-type Term = (&'static str, Tensor<1>);
+pub(super) type Term = (&'static str, Tensor<1>);
 
 impl LossWeights {
     pub(super) fn renderer_terms(
@@ -73,15 +75,28 @@ impl LossWeights {
         [("pixels", pixels * self.pixels), ("ink", ink * self.ink), ("skeleton", skeleton * self.skeleton)]
     }
 
+    /// The prior's terms where only the strokes' places are wanted of it.
+    pub(super) fn layout_terms(&self, field: Tensor<4>, layout: Layout, sources: Tensor<4>) -> [Term; 3] {
+        let missed = (field.clone() - layout.field.clone()) * (layout.support * 5.0 + 0.1);
+        // This field is smaller and smoother than the teacher's, so both its terms count for more.
+        let weights = Self {
+            prior_field: 5.0 * self.prior_field,
+            prior_roughness: 2.0 * self.prior_roughness,
+            ..*self
+        };
+        weights.prior_terms(field, missed, sources.clone(), warp(sources, layout.field))
+    }
+
+    /// `missed` is how far `field` is from the teacher's.
     pub(super) fn prior_terms(
         &self,
         field: Tensor<4>,
-        taught: Tensor<4>,
+        missed: Tensor<4>,
         sources: Tensor<4>,
         targets: Tensor<4>,
     ) -> [Term; 3] {
         [
-            ("prior_field", huber(field.clone() - taught.detach(), 0.01) * self.prior_field),
+            ("prior_field", huber(missed, 0.01) * self.prior_field),
             ("prior_alignment", misalignment(warp(sources, field.clone()), targets) * self.prior_alignment),
             ("prior_roughness", roughness(field, 2) * self.prior_roughness),
         ]
@@ -94,24 +109,28 @@ impl WarpFont {
         let Batch { styles, references, reference_sources, targets, sources } = batch;
         let style = self.encoder.forward(references, reference_sources, styles);
         let style = style.unsqueeze_dim::<3>(1).repeat_dim(1, targets.dims()[0] / styles).flatten(0, 1);
+        let field = self.prior.forward([sources.clone()], Some(&style));
+        let drawing = |aligned: Tensor<4>| {
+            weights.renderer_terms(aligned.clone(), self.renderer.forward(aligned, &style), targets.clone())
+        };
+        if self.is_second_phase() {
+            let layout = self.valid().layout(sources.clone(), targets.clone());
+            let aligned = warp(sources.clone(), layout.rippled_like(field.clone().without_autodiff()));
+            return [drawing(aligned), weights.layout_terms(field, layout, sources)].concat();
+        }
 
         let taught = self.teacher.forward([sources.clone(), targets.clone()], None);
         let aligned = warp(sources.clone(), taught.clone());
-        let mut terms = vec![
+        let teaching = [
             ("teacher_alignment", misalignment(aligned.clone(), targets.clone()) * weights.teacher_alignment),
             ("teacher_roughness", roughness(taught.clone(), 1) * weights.teacher_roughness),
         ];
-        terms.extend(weights.renderer_terms(
-            aligned.clone(),
-            self.renderer.forward(aligned, &style),
-            targets.clone(),
-        ));
-        terms.extend(weights.prior_terms(
-            self.prior.forward([sources.clone()], Some(&style)),
-            taught,
-            sources,
-            targets,
-        ));
-        terms
+        let (drawing, missed) = (drawing(aligned), field.clone() - taught.detach());
+        [&teaching[..], &drawing, &weights.prior_terms(field, missed, sources, targets)].concat()
+    }
+
+    /// Where the teacher finds the strokes of `sources` in `targets`.
+    pub(super) fn layout(&self, sources: Tensor<4>, targets: Tensor<4>) -> Layout {
+        Layout::of(self.teacher.forward([sources.clone(), targets], None), sources)
     }
 }

@@ -14,15 +14,17 @@ use fontgen_models::warp_font::{LossWeights, WarpFont, WarpFontConfig};
 use fontgen_models::{Device, Method, Model, ModelError, Optimiser, OptimiserConfig, Weights};
 use rand::rngs::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Recipe {
+    /// Whether this is the second phase, for a model that has had the first.
+    #[serde(default)]
+    second_phase: bool,
     learning_rate: f64,
     warm_up_steps: u64,
-
     decay_share: f64,
-
     ema: f64,
     optimiser: OptimiserConfig,
     batch: Sampling,
@@ -72,6 +74,7 @@ impl Trainer for WarpTrainer {
             }
         };
         let recipe = Recipe {
+            second_phase: false,
             learning_rate: 2e-3,
             warm_up_steps: 100,
             decay_share: 0.5,
@@ -81,6 +84,15 @@ impl Trainer for WarpTrainer {
             losses: LossWeights::default(),
         };
         Config::new(steps, model, recipe)
+    }
+
+    fn settings_from(init: &Model) -> Value {
+        match init {
+            Model::WarpFont(network) if network.is_second_phase() => {
+                json!({ "model": init.config(), "recipe": { "second_phase": true } })
+            }
+            _ => json!({ "model": init.config() }),
+        }
     }
 
     fn needs(recipe: &Recipe) -> Result<Needs, ModelError> {
@@ -93,8 +105,14 @@ impl Trainer for WarpTrainer {
         _: &Corpus,
         device: &Device,
     ) -> Result<Self, TrainError> {
-        let network = config.model.init(config.seed, device)?;
-        let weights = init.map_or_else(|| Weights::of(&network), Model::weights);
+        let mut network = match init {
+            Some(Model::WarpFont(network)) => network.clone(),
+            _ => config.model.init(config.seed, device)?,
+        };
+        if config.recipe.second_phase && !network.is_second_phase() {
+            network = network.with_new_detours(config.seed);
+        }
+        let weights = Weights::of(&network);
         let (recipe, optimiser) = (config.recipe, Optimiser::new(config.recipe.optimiser, &weights));
         Ok(Self {
             network,
@@ -115,8 +133,10 @@ impl Trainer for WarpTrainer {
         let grads = Weights::gradients(&network, &terms.clone().sum().backward());
 
         let pace = self.recipe.schedule().at(step, self.steps);
-        let norm =
-            self.optimiser.step(&mut self.weights, &grads, step, |_| self.recipe.learning_rate * pace.rate);
+        let is_second_phase = self.network.is_second_phase();
+        let is_fixed = |name: &str| is_second_phase && name.starts_with("teacher.");
+        let rate = |name: &str| if is_fixed(name) { 0.0 } else { self.recipe.learning_rate * pace.rate };
+        let norm = self.optimiser.step(&mut self.weights, &grads, step, rate);
         self.averaged = self.averaged.towards(&self.weights, pace.averaging);
 
         let values: Vec<f32> = terms.into_data().iter().collect();
