@@ -122,6 +122,21 @@ class AwkwardFont(FontCase):
         self.assertRegex(font["name"].getDebugName(6), "^[A-Za-z0-9]{1,50}-Regular$")
         self.assertNotEqual(freetype.Face(str(self.path)).get_char_index("𠮷"), 0)
 
+    def test_any_set_of_characters_passes_ots(self):
+        covered, chance = sorted(TTFont(SOURCES / "sans.woff2").getBestCmap()), random.Random(2)
+        for count in [1, 2, 3, 5, 8, 20, 50, 120] * 2:
+            # A run of neighbours, or scattered ones. Low code points have the most kinds of character.
+            start = int(chance.random() ** 6 * (len(covered) - count - 1)) + 1
+            codes = chance.choice([covered[start : start + count], chance.sample(covered[1:], count)])
+            unknown = [chance.randrange(0x10000, 0x110000) for _ in range(chance.randrange(3))]
+            (self.folder / "list.txt").write_text("".join(map(chr, codes + unknown)), "utf-8")
+            with self.subTest(codes=codes):
+                self.generate("--chars-file", self.folder / "list.txt", "--adapt-steps", "0")
+                self.assert_sanitises(self.path)
+                mapped = TTFont(self.path).getBestCmap().keys()
+                self.assertEqual({code for code in codes if not chr(code).isspace()} - mapped, set())
+                self.assertEqual(mapped & set(unknown), set())
+
 
 if __name__ == "__main__":
     main()

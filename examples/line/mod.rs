@@ -30,13 +30,6 @@ pub(crate) fn references(model: &Model) -> Result<Vec<Pair>> {
 
 /// Writes the references above `made`, to the first argument or else to `default`.
 pub(crate) fn save(references: &[Pair], made: &[Glyph], default: &str) -> Result {
-    let (size, references) =
-        (made[0].side(), Vec::from_iter(references.iter().map(|pair| pair.target.clone())));
-    let mut sheet = Sheet::new(size * references.len().max(made.len()), 2 * size);
-    for (row, glyphs) in [&references[..], made].into_iter().enumerate() {
-        for (column, glyph) in glyphs.iter().enumerate() {
-            sheet.draw(glyph, [column, row].map(|cell| (cell * size) as i64));
-        }
-    }
+    let sheet = Sheet::grid(&[references.iter().map(|pair| pair.target.clone()).collect(), made.to_vec()]);
     Ok(sheet.save(std::env::args().nth(1).unwrap_or(default.into()).as_ref())?)
 }

@@ -2,12 +2,15 @@
 
 use crate::Common;
 use crate::characters::Characters;
+use crate::choice::choice;
 use crate::console::{Console, excerpt};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fontgen_data::{CharSet, NamedSet, OutputFile, Region};
 use fontgen_pipeline::{Adaptation, Job, Progress, Summary};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+const REGIONS: [(&str, Region); 3] =
+    [("mainland", Region::Mainland), ("taiwan", Region::Taiwan), ("japan", Region::Japan)];
 
 #[derive(clap::Args)]
 pub(crate) struct Drawing {
@@ -20,7 +23,7 @@ pub(crate) struct Drawing {
     #[arg(long = "source", value_name = "FONT")]
     sources: Vec<PathBuf>,
     /// Whose forms of the Han characters [default: that of the national set that holds most of them]
-    #[arg(long, value_parser = region(), ignore_case = true)]
+    #[arg(long, value_parser = choice(REGIONS), ignore_case = true)]
     region: Option<Region>,
     /// The family name [default: the output's file name]
     #[arg(long, value_name = "FAMILY", allow_hyphen_values = true)]
@@ -34,14 +37,6 @@ pub(crate) struct Drawing {
     /// Also write an HTML page to judge the font by
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
-}
-
-fn region() -> impl TypedValueParser<Value = Region> {
-    PossibleValuesParser::new(["mainland", "taiwan", "japan"]).map(|name| match &name.to_lowercase()[..] {
-        "taiwan" => Region::Taiwan,
-        "japan" => Region::Japan,
-        _ => Region::Mainland,
-    })
 }
 
 impl Drawing {

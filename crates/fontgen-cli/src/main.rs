@@ -3,12 +3,15 @@
 #![allow(clippy::print_stderr, reason = "this crate is the one that talks")]
 
 mod characters;
+mod choice;
 mod commands;
 mod console;
 mod drawing;
 
 use clap::{Parser, Subcommand};
-use commands::{bench, complete, dataset, eval, fontmix, generate, import, info, mix, scan, template, train};
+use commands::{
+    bench, complete, completions, dataset, eval, fontmix, generate, import, info, mix, scan, template, train,
+};
 use console::Console;
 use fontgen_models::DeviceChoice;
 use std::process::ExitCode;
@@ -29,6 +32,10 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// A few sample glyphs in, a whole installable Chinese, Japanese or Korean font out.
 #[derive(Parser)]
 #[command(name = "fontgen", version)]
+#[command(after_help = "Examples:\n  \
+    fontgen template -o sheet.pdf            # print it, fill it in and photograph it\n  \
+    fontgen generate photo.jpg -o me.ttf     # your handwriting as a font\n  \
+    fontgen complete some.ttf -o whole.ttf   # a font's missing characters")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -64,6 +71,7 @@ enum Command {
     Import(import::Arguments),
     Info(info::Arguments),
     Bench(bench::Arguments),
+    Completions(completions::Arguments),
 }
 
 /// From now on, Ctrl-C sets this flag instead of ending the process.
@@ -88,6 +96,7 @@ fn main() -> ExitCode {
         Command::Dataset(arguments) => dataset::run(arguments, &console),
         Command::Import(arguments) => import::run(arguments, &console),
         Command::Bench(arguments) => bench::run(arguments, &common, &console),
+        Command::Completions(arguments) => completions::run(arguments, &console),
         Command::Info(arguments) => info::run(arguments, &console),
         Command::Train(arguments) => train::run(arguments, &common, &console),
     };

@@ -24,6 +24,7 @@ mod glyph;
 mod islands;
 mod output_folder;
 mod pack;
+mod parallel;
 mod picture_set;
 mod recogniser;
 mod references;
@@ -45,6 +46,7 @@ pub use output_folder::OutputFolder;
 pub use pack::{
     DatasetFont, Flaw, FontReport, Labelling, Pack, PackFont, PackJob, PackWriter, Split, find_fonts,
 };
+pub use parallel::map_ahead;
 pub use picture_set::{PictureSet, list_pictures};
 pub use recogniser::Recogniser;
 pub use references::{CutOut, LeftOut, Picture, References, picture_name};

@@ -74,11 +74,12 @@ fn what_is_not_a_whole_font_is_refused() {
     assert!(matches!(Face::from_bytes(b"", 0), Err(FontError::NotAFont)));
     let message = open("flawed-and-bars.ttc#2").unwrap_err().to_string();
     assert!(message.contains("flawed-and-bars.ttc") && message.contains("no face 2"), "{message}");
-    for name in ["bars.ttf", "bars.otf", "bars.woff", "bars.woff2"] {
+    for name in ["bars.ttf", "bars.otf", "bars.woff", "bars.woff2", "flawed-and-bars.ttc"] {
         let bytes = std::fs::read(Path::new("tests/fonts").join(name)).unwrap();
+        let last = u32::from(name.ends_with("ttc"));
         for length in (4..bytes.len() - 4).step_by(13) {
             assert!(
-                matches!(Face::from_bytes(&bytes[..length], 0), Err(FontError::Damaged(_))),
+                matches!(Face::from_bytes(&bytes[..length], last), Err(FontError::Damaged(_))),
                 "{name} cut at {length}"
             );
         }
@@ -89,7 +90,7 @@ fn what_is_not_a_whole_font_is_refused() {
 fn damaged_bytes_are_refused_or_drawn_within_the_canvas() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut refused = 0;
-    for name in ["bars.ttf", "bars.otf", "bars.woff2", "variable.otf"].repeat(100) {
+    for name in ["bars.ttf", "bars.otf", "bars.woff", "bars.woff2", "variable.otf"].repeat(80) {
         let mut bytes = std::fs::read(Path::new("tests/fonts").join(name)).unwrap();
         for _ in 0..4 {
             let at = random.random_range(0..bytes.len());

@@ -88,16 +88,20 @@ fn a_table_gives_designs_and_holds_each_out_whole() {
     let (folder, path) = scratch();
     fs::copy(FLAWED, folder.path().join("two.ttc")).unwrap();
     let table = "\u{FEFF}Path\tFace Index\tDesign\tuse\tsplit\r\ntwo.ttc\t0\tone\than\ttrain\r\n\"two.ttc\"\t1\tone \t\ttest\r\n\t\t\t\t\r\n";
-    fs::write(folder.path().join("fonts.tsv"), table).unwrap();
-    let reports = build(&path, &[folder.path()], &[]).unwrap();
+    let typed = table.replace("\ttrain", "").replace("test", "Test");
+    for saved in [table.into(), typed.into(), Vec::from_iter(table.encode_utf16().flat_map(u16::to_le_bytes))]
+    {
+        fs::write(folder.path().join("fonts.tsv"), saved).unwrap();
+        let reports = build(&path, &[folder.path()], &[]).unwrap();
 
-    let pack = Pack::open(&path).unwrap();
-    let fonts = Vec::from_iter(
-        pack.fonts().iter().map(|font| (font.name.as_str(), font.design.as_str(), font.split)),
-    );
-    assert_eq!(fonts, [("Flawed Regular", "one", Split::Test), ("Bars Regular", "one", Split::Test)]);
-    let FontReport::Packed { flawed, .. } = &reports[0] else { panic!("{reports:?}") };
-    assert!(!flawed.contains_key(&Flaw::Oversized), "its Hangul is not used");
+        let pack = Pack::open(&path).unwrap();
+        let fonts = Vec::from_iter(
+            pack.fonts().iter().map(|font| (font.name.as_str(), font.design.as_str(), font.split)),
+        );
+        assert_eq!(fonts, [("Flawed Regular", "one", Split::Test), ("Bars Regular", "one", Split::Test)]);
+        let FontReport::Packed { flawed, .. } = &reports[0] else { panic!("{reports:?}") };
+        assert!(!flawed.contains_key(&Flaw::Oversized), "its Hangul is not used");
+    }
 }
 
 #[test]

@@ -268,7 +268,12 @@ fn unusable_files_are_refused_with_their_name_and_what_to_do() {
     encoder.set_exif_metadata(b"a thumbnail's end: \xFF\xD9".into()).unwrap();
     encoder.encode_image(&picture('永')).unwrap();
 
-    let cases: [(&str, &[u8], &str); 8] = [
+    let cases: [(&str, &[u8], &str); 9] = [
+        (
+            "无.gif",
+            b"GIF89a\0\0\0\0\x80\0\0\0\0\0\xFF\xFF\xFF,\0\0\0\0\0\0\0\0\0\x02\x01\x2C\0;",
+            "Save it again",
+        ),
         ("半.jpg", &jpeg[..jpeg.len() * 2 / 3], "cut off"),
         ("IMG_0001.jpg", whole, "Name it like 永.png"),
         ("0001.png", whole, "Name it like 永.png"),

@@ -171,6 +171,7 @@ fn any_bitmap_gives_bounded_outlines_that_a_font_can_hold() {
         let allowed = Rect::new(0.0, 0.0, 1.0, 1.0).inflate(reach, reach);
         assert!(outline.contours().iter().flatten().all(|node| node.point.is_finite()));
         assert!(outline.contours().is_empty() || allowed.contains_rect(outline.to_path().bounding_box()));
+        assert!(outline.contours().iter().all(|nodes| nodes.len() >= 3 && nodes[0].on_curve));
         font.insert(character, &outline, Placement { left: 0.0, top: 0.88, size: 1.0, advance: 1.0 });
     }
     assert!(font.character_count() > 100);

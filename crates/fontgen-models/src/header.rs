@@ -18,7 +18,7 @@ const DECOMPOSITION: &str = "decomposition";
 pub(crate) enum Header {
     WarpFont {
         config: WarpFontConfig,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         second_phase: bool,
     },
     LfFont {

@@ -32,6 +32,7 @@ pub mod import;
 pub mod lf_font;
 pub mod losses;
 mod marks;
+mod method;
 mod model;
 mod optimiser;
 #[cfg(feature = "pretrained")]
@@ -52,7 +53,8 @@ pub use fontgen_ops::{DeviceChoice, DeviceError};
 pub use images::{to_glyphs, to_tensor};
 pub use imitation::{Imitation, Made, Spectrum};
 pub use imitator::Imitator;
-pub use model::{Method, Model};
+pub use method::Method;
+pub use model::Model;
 pub use optimiser::{Optimiser, OptimiserConfig};
 #[cfg(feature = "pretrained")]
 pub use pretrained::{bundled_sources, regional_sources};

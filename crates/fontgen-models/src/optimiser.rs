@@ -23,6 +23,13 @@ pub struct OptimiserConfig {
     pub muon: bool,
 }
 
+impl OptimiserConfig {
+    /// Plain Adam: no decay, no clipping and no Muon.
+    pub const fn adam(betas: [f64; 2]) -> Self {
+        Self { betas, weight_decay: 0.0, clip_norm: f64::INFINITY, muon: false }
+    }
+}
+
 /// AdamW, with Muon for wide matrices if it is switched on.
 #[derive(Clone, Debug)]
 pub struct Optimiser {

@@ -101,6 +101,11 @@ impl Style {
     /// Glyphs that go through the network together.
     pub(crate) const BATCH: usize = 8;
 
+    /// Fewer of large glyphs, so that a model's header cannot claim much memory by its size alone.
+    pub(crate) fn batch(size: usize) -> usize {
+        (Self::BATCH * 128 * 128 / (size * size)).clamp(1, Self::BATCH)
+    }
+
     /// Why this style cannot draw `character`, if so. Only LF-Font's first phase has such characters.
     pub fn obstacle(&self, character: char) -> Option<&'static str> {
         if is_mark(character) { None } else { self.drawer.obstacle(character) }
@@ -160,7 +165,8 @@ impl Style {
 
 /// Batches run side by side, so that cores are not idle during the small operations.
 fn in_batches(sources: &[Sample], draw: impl Fn(&[Sample]) -> Vec<Glyph> + Send + Sync) -> Vec<Glyph> {
-    sources.par_chunks(Style::BATCH).flat_map_iter(draw).collect()
+    let batch = sources.first().map_or(1, |source| Style::batch(source.glyph.side()));
+    sources.par_chunks(batch).flat_map_iter(draw).collect()
 }
 
 pub(crate) fn check_references(size: usize, references: &[Pair]) -> Result<(), ModelError> {

@@ -1,6 +1,6 @@
 //! Opens what a job names.
 
-use crate::{Job, PipelineError, handwriting};
+use crate::{Job, PipelineError, pages};
 use fontgen_data::{CharSet, Face, NamedSet, References, Region, Script, Sources};
 use fontgen_export::{ExportError, Font};
 use fontgen_models::{Imitator, Model, bundled_sources, regional_sources};
@@ -57,7 +57,7 @@ impl Inputs {
     }
 
     pub(crate) fn samples(&self, job: &Job, paths: &[PathBuf]) -> Result<Samples, PipelineError> {
-        let sorted = handwriting::sort_out(References::files(paths)?, job.unlabelled)?;
+        let sorted = pages::sort_out(References::files(paths)?, job.unlabelled)?;
         let (mut references, guesses) =
             References::gather(&sorted.files, sorted.cut_outs, job.unlabelled, &self.guides)?;
         references.left_out.extend(sorted.empty_pages);

@@ -2,17 +2,21 @@
 //!
 //! [`generate`] takes pictures, a font or photos of a [`Template`]. [`complete`] adds what a font lacks.
 //!
-//! ```no_run
-//! use fontgen_pipeline::{Job, generate};
+//! ```
+//! use fontgen_pipeline::{Job, characters_in, generate};
 //!
-//! let summary = generate(&Job::new(["my-handwriting"], "hand.ttf"), |_| {})?;
-//! println!("{} characters, {} missing", summary.characters, summary.missing.len());
-//! # Ok::<(), fontgen_pipeline::PipelineError>(())
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! # let written = fontgen_models::bundled_sources().0[2].render(&['永'], 256)?.remove(0).unwrap();
+//! # fontgen_data::Sheet::of(&written.glyph).save("my-handwriting/永.png".as_ref())?;
+//! let job = Job { characters: Some(characters_in("你好")), ..Job::new(["my-handwriting"], "hand.ttf") };
+//! let summary = generate(&job, |_| {})?;
+//! assert_eq!(summary.characters, summary.references + 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod assembly;
 mod complete;
-
 mod error;
 mod generate;
 mod handwriting;
@@ -21,6 +25,7 @@ mod job;
 mod layout;
 mod mix;
 mod output;
+mod pages;
 
 pub use complete::{Extent, complete};
 pub use error::PipelineError;

@@ -141,9 +141,10 @@ impl Mixer<'_> {
         if finished.summary.characters == 0 {
             return Err(PipelineError::NothingDrawn);
         }
+        let summary = self.output.write(finished, None)?;
         if self.is_sheet {
             Sheet::grid(rows).save(&self.job.output)?;
         }
-        self.output.write(finished, None)
+        Ok(summary)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::assembly::Finished;
 use crate::{Job, PipelineError, Summary};
-use fontgen_data::{CharSet, DataError, Face, OutputFile, OutputFolder, has_extension};
+use fontgen_data::{CharSet, DataError, Face, OutputFile, OutputFolder, References, has_extension};
 use fontgen_export::{FamilyName, Proof, to_woff2};
 use std::path::{Path, PathBuf};
 
@@ -52,14 +52,10 @@ impl<'a> Output<'a> {
         let stem = job.output.file_stem().unwrap_or("Untitled".as_ref()).to_string_lossy();
         let family = FamilyName::new(job.family.as_deref().unwrap_or(&stem))?;
 
-        let inputs = || {
-            job.references
-                .iter()
-                .chain(&job.sources)
-                .chain(&job.model)
-                .chain(more_inputs)
-                .map(PathBuf::as_path)
-        };
+        let references = [&job.references, more_inputs].concat();
+        // A picture could replace one in a folder of references.
+        let references = if format == Format::Sheet { References::files(&references)? } else { references };
+        let inputs = || references.iter().chain(&job.sources).chain(&job.model).map(PathBuf::as_path);
         if let Some(proof) = &job.proof {
             let [page, output] =
                 [proof, &job.output].map(|path| std::path::absolute(path).unwrap_or_default());

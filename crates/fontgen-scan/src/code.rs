@@ -50,7 +50,7 @@ pub(crate) fn decode(marker: usize, tones: &[f32; CODE_BITS]) -> Result<Vec<Opti
     let bits =
         (0..1 << DOUBTED).map(flipped).find(is_whole).filter(|bits| value_of(&bits[6..8]) == marker as u32);
     let bits = bits.ok_or(ScanError::Unreadable)?;
-    if value_of(&bits[..6]) != VERSION {
+    if value_of(&bits[..6]) > VERSION {
         return Err(ScanError::Newer);
     }
     let character = |bits: &[bool]| {

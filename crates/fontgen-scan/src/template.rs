@@ -32,7 +32,7 @@ impl Template {
     pub fn covering(script: Script, count: usize) -> Result<Self, TemplateError> {
         let table = Decomposition::built_in();
         let (first, candidates, wanted) = match script {
-            // 永 has the eight basic strokes, and the others are written alike in every region's set.
+            // 永 has the eight basic strokes, and the others are in every region's set.
             Script::Han => {
                 let mut everyday = NamedSet::everyday_han();
                 everyday.retain(|&character| table.components(character).len() <= 3);

@@ -35,10 +35,7 @@ impl Optimising {
 
     fn optimiser(&self, weights: &Weights) -> Optimiser {
         let muon = self.rule == Rule::Muon;
-        Optimiser::new(
-            OptimiserConfig { betas: self.betas, weight_decay: 0.0, clip_norm: f64::INFINITY, muon },
-            weights,
-        )
+        Optimiser::new(OptimiserConfig { muon, ..OptimiserConfig::adam(self.betas) }, weights)
     }
 }
 

@@ -4,15 +4,27 @@
 //! batches and its step. On the CPU, a run that is stopped and resumed any number of times gives
 //! the same weights as an unbroken one.
 //!
-//! ```no_run
+//! ```
 //! use fontgen_models::Method;
-//! use fontgen_train::{Job, train};
+//! use fontgen_train::{Job, Preset, train};
 //! use std::sync::atomic::AtomicBool;
 //!
-//! let job = Job { steps: Some(2000), ..Job::new(Method::WarpFont, "fonts.pack", "runs/first") };
+//! # use fontgen_data::{PackFont, PackWriter, Split};
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! # let mut pack = PackWriter::create("fonts.pack".as_ref(), 32)?;
+//! # let characters = Vec::from_iter("一二人大天永".chars());
+//! # for face in fontgen_models::bundled_sources().0 {
+//! #     let glyphs = Vec::from_iter(face.render(&characters, 32)?.into_iter().flatten().map(|found| found.glyph));
+//! #     let (name, design, characters) = (face.name(), face.family(), characters.clone());
+//! #     pack.add(PackFont { name, design, split: Split::Train, characters }, &glyphs)?;
+//! # }
+//! # pack.finish()?;
+//! let job = Job::new(Method::WarpFont, "fonts.pack", "runs/first");
+//! let job = Job { preset: Some(Preset::Small), steps: Some(2), ..job };
 //! let outcome = train(&job, &AtomicBool::new(false), |event| println!("{event:?}"))?;
-//! println!("{} steps done", outcome.step);
-//! # Ok::<(), fontgen_train::TrainError>(())
+//! assert!(outcome.step == 2 && outcome.model.is_file());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod cf_font;
@@ -28,6 +40,7 @@ mod run_folder;
 mod samples;
 mod schedule;
 mod setup;
+mod terms;
 mod trainer;
 mod training_loop;
 mod warp_font;

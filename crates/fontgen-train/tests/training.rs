@@ -3,7 +3,7 @@
 mod runs;
 
 use fontgen_data::Split;
-use fontgen_models::{Device, Method, Model};
+use fontgen_models::{Device, Method, Model, TensorFile, Weights};
 use fontgen_train::{Checkpoint, Event, Job, TrainError, train};
 use runs::{ALL_TRAIN, configure, file, job_for, run, write_pack};
 use std::fs;
@@ -171,6 +171,24 @@ fn wrong_settings_are_named() {
         configure(&job, settings);
         let message = run(&job).unwrap_err().to_string();
         assert!(message.contains(named) && !job.folder.exists(), "{settings}: {message}");
+    }
+}
+
+#[test]
+fn a_damaged_checkpoint_is_refused_and_kept() {
+    let (_folder, job) = new_job(1);
+    run(&job).unwrap();
+    let path = job.folder.join("checkpoint.safetensors");
+    let (whole, state) = Checkpoint::load(&path, &Device::flex()).unwrap();
+    let cases = [
+        (whole.clone(), Weights::nest([("weights", &state.part("weights"))]), "is missing"),
+        (Checkpoint { config: 7.into(), ..whole.clone() }, state.clone(), "missing field"),
+    ];
+    for (checkpoint, state, cause) in cases {
+        TensorFile { kind: "checkpoint", version: 1 }.save(&path, &checkpoint, &state).unwrap();
+        let before = fs::read(&path).unwrap();
+        let message = run(&job).unwrap_err().to_string();
+        assert!(message.contains(cause) && fs::read(&path).unwrap() == before, "{message}");
     }
 }
 

@@ -42,7 +42,9 @@ pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
         }
     });
     let job = PackJob { fonts, characters: chosen, size, test_designs };
-    OutputFile::check(&output, inputs.iter().chain(&characters.file).chain(&labels).map(PathBuf::as_path))?;
+    let tables = Vec::from_iter(inputs.iter().map(|folder| folder.join("fonts.tsv")));
+    let read = inputs.iter().chain(&tables).chain(&characters.file).chain(&labels);
+    OutputFile::check(&output, read.map(PathBuf::as_path))?;
     let labelling =
         if unlabelled { Labelling::Unlabelled } else { labels.map_or(Labelling::Named, Labelling::Numbered) };
 

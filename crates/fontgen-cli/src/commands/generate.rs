@@ -7,11 +7,16 @@ use std::path::PathBuf;
 
 /// Make a font from a few sample glyphs
 #[derive(clap::Args)]
+#[command(arg_required_else_help = true)]
 #[command(
     after_help = "Without a choice of characters, the font gets the usual set of the references' script.\n\
     A national set brings ASCII and punctuation with it.\n\n\
-    Examples:\n  fontgen generate my-handwriting/ --chars gb2312 -o hand.ttf\n  \
-    fontgen generate photo.jpg -o me.ttf --proof me.html"
+    Example, from a folder of pictures that are named like 永.png:\n  \
+    fontgen generate my-handwriting/ --chars gb2312 -o hand.ttf\n\n\
+    If you have no pictures yet:\n  \
+    1. fontgen template -o sheet.pdf\n  \
+    2. Print it, write in the boxes, and photograph the whole page.\n  \
+    3. fontgen generate photo.jpg -o me.ttf --proof me.html"
 )]
 pub(crate) struct Arguments {
     /// Pictures named by their character (永.png, U+6C38.png), photos of a template, folders of either, or a font

@@ -1,6 +1,7 @@
 use crate::console::Console;
 use fontgen_data::{CharSet, DataError, Face, NamedSet, Pack, Split};
 use fontgen_models::lf_font::StyleScope;
+use fontgen_models::vision::Classifier;
 use fontgen_models::{Device, FileError, Model, ModelError};
 use fontgen_train::Checkpoint;
 use std::collections::BTreeSet;
@@ -8,7 +9,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// Describe a font, model, checkpoint or dataset pack
+/// Describe a font, model, checkpoint, classifier or dataset pack
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  fontgen info hand.ttf")]
 pub(crate) struct Arguments {
@@ -66,6 +67,10 @@ fn tensors(file: &Path) -> Result<Vec<String>, ModelError> {
         Ok(model) => {
             let basis = model.basis().map(|basis| format!("basis: {}", basis.names().join(", ")));
             Ok([summary(&model)].into_iter().chain(basis).chain([format!("{:#}", model.config())]).collect())
+        }
+        Err(ModelError::File { source: FileError::OtherKind { found, .. }, .. }) if found == "classifier" => {
+            let classes = Classifier::load(file, &Device::flex())?.labels.classes.len();
+            Ok(vec![format!("classifier of {classes} classes")])
         }
         Err(ModelError::File { source: FileError::OtherKind { .. }, .. }) => {
             let (Checkpoint { method, step, config, .. }, _) = Checkpoint::load(file, &Device::flex())?;

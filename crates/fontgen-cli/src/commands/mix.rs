@@ -25,7 +25,7 @@ pub(crate) struct Arguments {
     /// The .png sheet to write, or the font as for `generate`
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Take pictures under any name.
+    /// Take pictures under any name
     #[arg(long)]
     unlabelled: bool,
     #[command(flatten)]

@@ -2,6 +2,7 @@
 
 pub(crate) mod bench;
 pub(crate) mod complete;
+pub(crate) mod completions;
 pub(crate) mod dataset;
 pub(crate) mod eval;
 pub(crate) mod fontmix;

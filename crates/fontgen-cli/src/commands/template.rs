@@ -1,8 +1,13 @@
 use crate::characters::Characters;
+use crate::choice::choice;
 use crate::console::Console;
 use fontgen_data::{NamedSet, Script};
 use fontgen_pipeline::{Paper, Template, write_template};
 use std::path::PathBuf;
+
+const SCRIPTS: [(&str, Script); 3] =
+    [("han", Script::Han), ("hangul", Script::Hangul), ("japanese", Script::Kana)];
+const PAPERS: [(&str, Paper); 2] = [("a4", Paper::A4), ("letter", Paper::Letter)];
 
 /// Write a PDF to print, fill in by hand and photograph
 #[derive(clap::Args)]
@@ -13,8 +18,8 @@ pub(crate) struct Arguments {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// What to write. Japanese adds a page of hiragana to the Han characters
-    #[arg(long, default_value = "han", value_parser = ["han", "hangul", "japanese"], ignore_case = true, conflicts_with = "Characters")]
-    script: String,
+    #[arg(long, default_value = "han", value_parser = choice(SCRIPTS), ignore_case = true, conflicts_with = "Characters")]
+    script: Script,
     /// How many characters; a page holds 48
     #[arg(long, value_name = "N", default_value_t = Template::PER_PAGE, conflicts_with = "Characters")]
     count: usize,
@@ -24,27 +29,18 @@ pub(crate) struct Arguments {
     #[arg(long)]
     latin: bool,
     /// The paper's size
-    #[arg(long, default_value = "a4", value_parser = ["a4", "letter"], ignore_case = true)]
-    paper: String,
+    #[arg(long, default_value = "a4", value_parser = choice(PAPERS), ignore_case = true)]
+    paper: Paper,
 }
 
 pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
     let Arguments { output, script, count, characters, latin, paper } = arguments;
-    let script = match &script.to_lowercase()[..] {
-        "han" => Script::Han,
-        "hangul" => Script::Hangul,
-        _ => Script::Kana,
-    };
     let template = match characters.resolve(NamedSet::characters)? {
         Some(chosen) => Template(chosen.into_iter().collect()),
         None => Template::covering(script, count)?,
     };
     let template = if latin { template.with_latin() } else { template };
-    write_template(
-        &template,
-        if paper.eq_ignore_ascii_case("a4") { Paper::A4 } else { Paper::Letter },
-        &output,
-    )?;
+    write_template(&template, paper, &output)?;
     let pages = template.pages();
     console.result(format_args!(
         "{}: {} boxes on {pages} page{}",

@@ -56,6 +56,16 @@ pub(super) fn damaged(cause: impl fmt::Display) -> FontError {
     FontError::Damaged(cause.to_string())
 }
 
+/// Its tables are stored one by one, and a small file could claim gigabytes of them.
+fn unpack_woff(bytes: &[u8]) -> Result<Vec<u8>, wuff::WuffErr> {
+    let mut room = (LIMIT_MB as usize) << 20;
+    wuff::decompress_woff1_with_custom_z(bytes, &mut |table, size| {
+        room = room.checked_sub(size).ok_or("too large")?;
+        let unpacked = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(table, size);
+        Ok(unpacked.map_err(|error| error.to_string())?)
+    })
+}
+
 impl Face {
     /// Reads a font file. `font.ttc#2` chooses a collection's face; the default is face 0.
     pub fn open(path: &Path) -> Result<Self, DataError> {
@@ -67,7 +77,7 @@ impl Face {
     /// Reads face `index` of a font file's contents.
     pub fn from_bytes(bytes: &[u8], index: u32) -> Result<Self, FontError> {
         let sfnt = match bytes.first_chunk() {
-            Some(b"wOFF") => wuff::decompress_woff1(bytes).map_err(|_| damaged("it does not unpack"))?,
+            Some(b"wOFF") => unpack_woff(bytes).map_err(|_| damaged("it does not unpack"))?,
             Some(b"wOF2") => wuff::decompress_woff2(bytes).map_err(|_| damaged("it does not unpack"))?,
             Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf") => bytes.to_vec(),
             _ => return Err(FontError::NotAFont),

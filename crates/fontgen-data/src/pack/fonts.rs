@@ -120,16 +120,19 @@ struct Row {
     design: Option<String>,
     #[serde(rename = "use")]
     scripts: Option<String>,
-    split: Option<Split>,
+    split: Option<String>,
 }
 
 fn read_table(table: &Path) -> Result<Vec<DatasetFont>, DataError> {
     let invalid = |cause: String| DataError::Table { path: table.to_owned(), cause };
-    // Spreadsheets pad a table with empty rows, and people write "Face Index".
+    // Spreadsheets pad a table with empty rows, editors drop trailing tabs, and people write "Face Index".
     let text = read_text(table)?;
     let text = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty())).join("\n");
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(b'\t').trim(csv::Trim::All).from_reader(text.as_bytes());
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(b'\t')
+        .trim(csv::Trim::All)
+        .flexible(true)
+        .from_reader(text.as_bytes());
     let headings = reader.headers().map_err(|error| invalid(error.to_string()))?;
     let headings: csv::StringRecord =
         headings.iter().map(|heading| heading.to_lowercase().replace([' ', '-'], "_")).collect();
@@ -158,7 +161,11 @@ fn read_table(table: &Path) -> Result<Vec<DatasetFont>, DataError> {
         }
         let name =
             row.family.map(|family| row.style.map_or(family.clone(), |style| format!("{family} {style}")));
-        let split = row.split.unwrap_or(Split::Train);
+        let split = match row.split.map(|split| split.to_lowercase()).as_deref() {
+            None | Some("train") => Split::Train,
+            Some("test") => Split::Test,
+            Some(other) => return Err(invalid(format!("`split` is `{other}`, not train or test"))),
+        };
         Ok(DatasetFont { path, name, design: row.design, split, skipped_scripts, optional: false })
     };
     reader.deserialize().map(font).collect()

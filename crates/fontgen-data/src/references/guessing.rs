@@ -1,8 +1,7 @@
 //! Pseudo labels: which character a picture shows, where its name does not say.
 
 use super::{ink, picture};
-use crate::{CharSet, DataError, FontError, NamedSet, Recogniser, Sources};
-use rayon::prelude::*;
+use crate::{CharSet, DataError, FontError, NamedSet, Recogniser, Sources, map_ahead};
 use std::path::PathBuf;
 
 /// Stands for any CJK letter, while a picture's own is unknown.
@@ -28,5 +27,5 @@ pub(super) fn characters(paths: &[PathBuf], guides: &Sources) -> Result<Vec<char
             .and_then(|drawing| recogniser.read(&drawing.glyph(drawing.own_frame(), 128)))
             .unwrap_or(ANY_LETTER))
     };
-    paths.par_iter().map(guess).collect::<Vec<_>>().into_iter().collect()
+    map_ahead(paths, guess).collect()
 }

@@ -11,8 +11,7 @@ pub(crate) use ink::Drawing;
 pub use picture::{Picture, picture_name};
 
 use crate::files::visible_entries;
-use crate::{CharSet, DataError, Face, Glyph, NamedSet, Script, Sources, spread};
-use rayon::prelude::*;
+use crate::{CharSet, DataError, Face, Glyph, NamedSet, Script, Sources, map_ahead, spread};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -145,17 +144,18 @@ impl References {
     ) -> Result<BTreeMap<char, PathBuf>, DataError> {
         let guides =
             guides.render(&Vec::from_iter(inputs.iter().map(|(_, character, _)| *character)), 128)?;
-        let read = inputs.into_par_iter().zip(guides).map(|((path, character, ink), guide)| {
+        let inputs = Vec::from_iter(inputs.into_iter().zip(guides));
+        let read = map_ahead(&inputs, |((path, character, ink), guide)| {
             let guide = guide.as_ref().map(|(_, guide)| &guide.glyph);
             let drawing = match ink {
-                Some(ink) => Drawing::of_glyph(&ink, guide).ok_or("a box holds only a speck"),
-                None => ink::find(&picture::read(&path)?, character, guide),
+                Some(ink) => Drawing::of_glyph(ink, guide).ok_or("a box holds only a speck"),
+                None => ink::find(&picture::read(path)?, *character, guide),
             };
-            Ok((path, character, drawing))
+            Ok::<_, DataError>((path.clone(), *character, drawing))
         });
 
         let (mut drawings, mut used) = (BTreeMap::new(), BTreeMap::new());
-        for result in read.collect::<Vec<Result<_, DataError>>>() {
+        for result in read {
             match result? {
                 (path, _, Err(reason)) => self.left_out.push(LeftOut { path, reason }),
                 (path, character, _) if drawings.contains_key(&character) => {

@@ -8,6 +8,8 @@ use std::io;
 use std::path::Path;
 
 const LIMIT_MEGAPIXELS: u64 = 128;
+/// Enough for 16-bit colour with transparency.
+const DECODED_BYTES: u64 = 8 * LIMIT_MEGAPIXELS * 1_000_000;
 const LIMIT_MB: u64 = 512;
 /// Larger pictures are scaled down to this: even a glyph in wide margins keeps enough detail.
 const WORKING_SIDE: u32 = 2048;
@@ -74,9 +76,9 @@ fn decoder(path: &Path) -> Result<impl ImageDecoder + use<>, DataError> {
         return Err(undecodable(io::Error::other("it is cut off").into()));
     }
     let mut limits = Limits::default();
-    limits.max_alloc = Some(8 * LIMIT_MEGAPIXELS * 1_000_000);
-    reader.limits(limits);
-    let decoder = reader.into_decoder().map_err(undecodable)?;
+    limits.max_alloc = Some(DECODED_BYTES);
+    reader.limits(limits.clone());
+    let decoder = reader.into_decoder().map_err(&undecodable)?;
 
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > LIMIT_MEGAPIXELS * 1_000_000 {
@@ -87,6 +89,10 @@ fn decoder(path: &Path) -> Result<impl ImageDecoder + use<>, DataError> {
             limit: LIMIT_MEGAPIXELS,
         });
     }
+    if width.min(height) == 0 {
+        return Err(undecodable(io::Error::other("it has no pixels").into()));
+    }
+    limits.reserve(decoder.total_bytes()).map_err(undecodable)?;
     Ok(decoder)
 }
 

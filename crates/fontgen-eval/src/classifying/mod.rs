@@ -18,8 +18,7 @@ use fontgen_train::Preset;
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
 use rayon::prelude::*;
 
-const OPTIMISER: OptimiserConfig =
-    OptimiserConfig { betas: [0.9, 0.99], weight_decay: 0.0, clip_norm: f64::INFINITY, muon: false };
+const OPTIMISER: OptimiserConfig = OptimiserConfig::adam([0.9, 0.99]);
 
 /// How classifiers are trained. Start from [`ClassifierRecipe::new`].
 #[derive(Clone, Debug, PartialEq)]

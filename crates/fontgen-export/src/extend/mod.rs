@@ -1,5 +1,6 @@
 //! Adds a font's glyphs to the end of an existing one. Tables that go by glyph id are copied as they are.
 
+mod cff;
 mod names;
 mod outlines;
 

@@ -4,6 +4,8 @@ use crate::ModelError;
 use fontgen_data::{Face, Glyph, Sources, StoredFont};
 use std::sync::Arc;
 
+const MOST_NAMED: usize = 16;
+
 /// The fonts that CF-Font blends. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub struct Basis(Arc<Fonts>);
@@ -11,7 +13,6 @@ pub struct Basis(Arc<Fonts>);
 #[derive(Debug)]
 enum Fonts {
     Carried(Vec<StoredFont>),
-
     Bundled(Sources),
 }
 
@@ -33,6 +34,10 @@ impl Basis {
         let bundled = crate::bundled_sources().0;
         #[cfg(not(feature = "pretrained"))]
         let bundled = Sources::default().0;
+        // Each name costs memory for every glyph, and a header may not repeat them at will.
+        if names.len() > MOST_NAMED {
+            return None;
+        }
         let faces = names.iter().map(|name| bundled.iter().find(|face| face.name() == *name).cloned());
         Some(Self(Fonts::Bundled(Sources(faces.collect::<Option<_>>()?)).into()))
     }

@@ -1,14 +1,12 @@
 //! The distance between fonts, as a content encoder sees them.
 
 use super::Basis;
+use crate::Style;
 use crate::dg_font::ContentEncoder;
 use crate::images::floats;
 
 use fontgen_data::Glyph;
 use std::collections::BTreeMap;
-
-/// Glyphs that are encoded together.
-pub(super) const BATCH: usize = 8;
 
 /// The deepest content features of a few of one font's glyphs.
 #[derive(Clone, Debug)]
@@ -18,7 +16,8 @@ impl Signature {
     /// Encodes `glyphs` with `gauge`.
     pub fn new(gauge: &ContentEncoder, glyphs: &[(char, &Glyph)]) -> Self {
         let mut features = BTreeMap::new();
-        for batch in glyphs.chunks(BATCH) {
+        let at_once = glyphs.first().map_or(1, |(_, glyph)| Style::batch(glyph.side()));
+        for batch in glyphs.chunks(at_once) {
             let deep = floats(gauge.of_glyphs(batch.iter().map(|(_, glyph)| *glyph)).deep);
             let each = deep.chunks(deep.len() / batch.len()).map(<[f32]>::to_vec);
             features.extend(batch.iter().map(|(character, _)| *character).zip(each));

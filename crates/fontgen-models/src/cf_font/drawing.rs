@@ -5,17 +5,14 @@ use crate::dg_font::{Content, DgStyle};
 use crate::images::from_pictures;
 use crate::losses::mean_difference;
 use crate::style::{Drawer, alike, between};
-use crate::{Adaptation, Optimiser, OptimiserConfig, Pair, Sample, Weights};
+use crate::{Adaptation, Optimiser, OptimiserConfig, Pair, Sample, Style, Weights};
 use burn::module::{Param, ParamId};
 use burn::tensor::Tensor;
 use fontgen_data::{Glyph, spread};
 
 /// References that the weights and the refinement use.
 const USED: usize = 32;
-/// References whose gradient is taken together.
-const BATCH: usize = 8;
-const OPTIMISER: OptimiserConfig =
-    OptimiserConfig { betas: [0.9, 0.999], weight_decay: 0.0, clip_norm: f64::INFINITY, muon: false };
+const OPTIMISER: OptimiserConfig = OptimiserConfig::adam([0.9, 0.999]);
 /// The release's weights of the image loss and of the vector's decay.
 const IMAGE_WEIGHT: f32 = 0.1;
 const DECAY: f32 = 1e-3;
@@ -81,7 +78,7 @@ impl Drawer for CfStyle {
             let targets = network.config().pictures(pairs.iter().map(|pair| &pair.target), &device);
             (content, targets, IMAGE_WEIGHT * pairs.len() as f32 / references.len() as f32)
         };
-        let batches = Vec::from_iter(references.chunks(BATCH).map(batch));
+        let batches = Vec::from_iter(references.chunks(Style::batch(network.config().size)).map(batch));
         let projections = ProjectionLoss::new(network.config().size, &device);
 
         let vector = Param::initialized(ParamId::new(), self.vector.clone());

@@ -1,8 +1,8 @@
 //! Content fusion: a weighted sum of the basis fonts' features.
 
-use super::distance::BATCH;
 use super::{Basis, Projection};
 use crate::ModelError;
+use crate::Style;
 use crate::blocks::Mixing;
 use crate::dg_font::{Content, ContentEncoder};
 use burn::module::Module;
@@ -97,14 +97,15 @@ impl Fusion {
         }
 
         // A few glyphs at a time, so that memory does not grow with the basis.
+        let batch = Style::batch(wanted[0].fallback.side());
         let part = |(index, glyphs): (usize, &[&Glyph])| {
             let within =
-                |&(glyph, weight): &(usize, f32)| (glyph / BATCH == index).then_some((glyph % BATCH, weight));
+                |&(glyph, weight): &(usize, f32)| (glyph / batch == index).then_some((glyph % batch, weight));
             let shares =
                 Vec::from_iter(shares.iter().map(|parts| Vec::from_iter(parts.iter().filter_map(within))));
             let mixing = Mixing::new(&shares, glyphs.len(), &encoder.devices()[0]);
             encoder.of_glyphs(glyphs.iter().copied()).map(|map| mixing.apply(map))
         };
-        glyphs.chunks(BATCH).enumerate().map(part).reduce(Content::plus).expect("a character has a glyph")
+        glyphs.chunks(batch).enumerate().map(part).reduce(Content::plus).expect("a character has a glyph")
     }
 }

@@ -19,9 +19,12 @@ pub(crate) struct DgStyle {
 
 impl DgStyle {
     pub(crate) fn new(network: &DgFont, references: &[Pair]) -> Self {
-        let targets = spread(references, ENCODED).map(|pair| &pair.target);
-        let pictures = network.config.pictures(targets, &network.devices()[0]);
-        Self { network: network.clone(), vector: network.style_encoder.forward(pictures, None).mean_dim(0) }
+        let targets = Vec::from_iter(spread(references, ENCODED).map(|pair| &pair.target));
+        let vectors = targets.chunks(Style::batch(network.config.size)).map(|batch| {
+            let pictures = network.config.pictures(batch.iter().copied(), &network.devices()[0]);
+            network.style_encoder.forward(pictures, None)
+        });
+        Self { network: network.clone(), vector: Tensor::cat(vectors.collect(), 0).mean_dim(0) }
     }
 
     fn pictures<'a>(&self, sources: impl Iterator<Item = &'a Glyph>) -> Tensor<4> {
@@ -42,7 +45,8 @@ impl Drawer for DgStyle {
 
     /// It hardly moves strokes, so pixels would say little. This is the distance between style vectors.
     fn error_on(&self, references: &[Pair]) -> f32 {
-        let made = self.pictures(spread(references, Style::BATCH).map(|pair| &pair.source));
+        let made = self
+            .pictures(spread(references, Style::batch(self.network.config.size)).map(|pair| &pair.source));
         let style = self.network.style_encoder.forward(made, None).mean_dim(0);
         (style - self.vector.clone()).square().mean().into_scalar()
     }

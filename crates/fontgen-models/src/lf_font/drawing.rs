@@ -32,7 +32,8 @@ impl LfStyle {
             if network.needs_own_components() { usize::MAX } else { ENCODED },
         ));
         let mut sums = BTreeMap::<_, (Features, f32)>::new();
-        for batch in references.chunks(Style::BATCH) {
+        let at_once = references.first().map_or(1, |pair| Style::batch(pair.target.side()));
+        for batch in references.chunks(at_once) {
             let rows = network.encode_glyphs(batch.iter().map(|pair| (pair.character, &pair.target)));
             for (row, (_, component)) in rows.labels.iter().enumerate() {
                 let own = rows.features.clone().map(|level| level.narrow(0, row, 1));
@@ -93,7 +94,8 @@ impl Drawer for LfStyle {
     fn draw_between(&self, sources: &[Sample; 2], shares: &[f32]) -> Option<Vec<Glyph>> {
         let blends = Vec::from_iter(shares.iter().map(|&share| Blend { from: 0, to: 1, share }));
         let draw = |blends| self.network.draw_blends(self.means[&None].clone(), sources, blends);
-        self.network.is_factorised().then(|| blends.chunks(Style::BATCH).flat_map(draw).collect())
+        let at_once = Style::batch(sources[0].glyph.side());
+        self.network.is_factorised().then(|| blends.chunks(at_once).flat_map(draw).collect())
     }
 
     fn obstacle(&self, character: char) -> Option<&'static str> {

@@ -15,7 +15,7 @@ use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
 const BATCH: usize = 8;
 const STYLE_RATE: f64 = 0.03;
 /// Faster tuning on a few references makes edges ragged.
-const RATE: f64 = 2e-4;
+const RATE: f64 = 4e-4;
 /// With so many references, the prior is tuned too, and batches and steps are larger.
 const MANY: usize = 200;
 const BATCH_WITH_MANY: usize = 16;

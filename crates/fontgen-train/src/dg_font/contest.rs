@@ -3,7 +3,8 @@
 use super::Recipe;
 use crate::learner::Learner;
 use crate::schedule::Pace;
-use crate::trainer::{Losses, Terms};
+use crate::terms::Terms;
+use crate::trainer::Losses;
 use burn::tensor::{Int, Tensor};
 use fontgen_data::Glyph;
 use fontgen_models::dg_font::{Content, ContentEncoder, DgFont, Discriminator, Generator, StyleEncoder};

@@ -3,7 +3,8 @@
 use super::recipe::{LossWeights, Recipe};
 use crate::learner::Learner;
 use crate::schedule::Pace;
-use crate::trainer::{Losses, Terms};
+use crate::terms::Terms;
+use crate::trainer::Losses;
 use burn::tensor::Tensor;
 use fontgen_data::Glyph;
 use fontgen_models::lf_font::{Classifier, Discriminator, LfFont, Rows, Verdict};

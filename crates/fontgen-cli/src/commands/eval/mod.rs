@@ -1,11 +1,12 @@
+mod protocol;
+
 use crate::Common;
 use crate::characters::Characters;
 use crate::console::Console;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fontgen_data::{CharSet, NamedSet, OutputFile, Script};
-use fontgen_eval::{Benchmark, ClassifierRecipe, Comparison, Networks, Pretrained, Progress, Recognition};
-use fontgen_models::{Adaptation, Device, Model};
-use fontgen_train::Preset;
+use fontgen_data::{NamedSet, OutputFile};
+use fontgen_eval::{Comparison, Networks, Pretrained, Progress};
+use fontgen_models::{Device, Model};
+use protocol::Protocol;
 use std::path::{Path, PathBuf};
 
 /// Score models on a dataset pack, or finished pictures or a font against the real ones
@@ -49,73 +50,6 @@ pub(crate) struct Arguments {
     inception: Option<Pretrained>,
     #[command(flatten)]
     protocol: Protocol,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "With --data")]
-struct Protocol {
-    /// The scripts to draw, joined by commas [default: the pack's]
-    #[arg(long = "script", value_name = "SCRIPTS", value_delimiter = ',', value_parser = script(), ignore_case = true)]
-    scripts: Vec<Script>,
-    /// Characters in each table
-    #[arg(long = "characters", value_name = "N", default_value_t = Benchmark::CHARACTERS)]
-    count: usize,
-    /// Numbers of references, joined by commas. Those after the first sweep the first table
-    #[arg(long, value_name = "N", value_delimiter = ',', default_values_t = [Benchmark::REFERENCES])]
-    references: Vec<usize>,
-    /// How often the references are drawn anew
-    #[arg(long, value_name = "N", default_value_t = Benchmark::DRAWS)]
-    draws: usize,
-    /// How many training designs are scored
-    #[arg(long, value_name = "N", default_value_t = Benchmark::SEEN_FONTS)]
-    seen_fonts: usize,
-    /// Training designs that the models were not trained on, joined by commas
-    #[arg(long, value_name = "DESIGNS", value_delimiter = ',')]
-    skip_designs: Vec<String>,
-    /// A font to take strokes from, before the bundled ones
-    #[arg(long = "source", value_name = "FONT")]
-    sources: Vec<PathBuf>,
-    /// Steps of tuning to the references, at most
-    #[arg(long, value_name = "N", default_value_t = Adaptation::default().steps)]
-    adapt_steps: usize,
-    /// Guess the references' characters
-    #[arg(long)]
-    unlabelled: bool,
-    /// Take the references from another script
-    #[arg(long, value_name = "SCRIPT", value_parser = script(), ignore_case = true)]
-    reference_script: Option<Script>,
-    /// Have LF-Font encode letters that it does not know without components, not with pseudo labels
-    #[arg(long)]
-    no_borrowed_components: bool,
-    /// The classifiers' size: small, or paper for ResNet-50
-    #[arg(long, default_value = "small")]
-    preset: Preset,
-    /// ImageNet weights for the paper preset to start from, such as timm/resnet50.a1_in1k
-    #[arg(long, value_name = "WEIGHTS")]
-    resnet: Option<Pretrained>,
-    /// The length of each classifier's training [default: the preset's]
-    #[arg(long, value_name = "N")]
-    classifier_steps: Option<usize>,
-    /// A folder that keeps the classifiers for later runs
-    #[arg(long, value_name = "FOLDER")]
-    classifiers: Option<PathBuf>,
-    /// Leave out the metrics that need classifiers
-    #[arg(long, conflicts_with = "classifiers")]
-    no_classifiers: bool,
-    /// Also compare augmentations for character recognition, mixing with this LF-Font model
-    #[arg(long, value_name = "MODEL")]
-    recognition: Option<PathBuf>,
-    /// How many characters that recognises
-    #[arg(long, value_name = "N", requires = "recognition", default_value_t = Recognition::new("").characters)]
-    recognition_characters: usize,
-}
-
-fn script() -> impl TypedValueParser<Value = Script> {
-    PossibleValuesParser::new(["han", "hangul", "kana"]).map(|name| match &name.to_lowercase()[..] {
-        "han" => Script::Han,
-        "hangul" => Script::Hangul,
-        _ => Script::Kana,
-    })
 }
 
 pub(super) fn show_progress(console: &Console) -> impl FnMut(Progress) + Send {
@@ -180,35 +114,4 @@ fn named_model(path: &Path, all: &[PathBuf], device: &Device) -> crate::Result<(
     let name =
         path.file_stem().filter(|stem| is_unique(stem) && *stem != "model").unwrap_or(path.as_os_str());
     Ok((name.to_string_lossy().into_owned(), model))
-}
-
-impl Protocol {
-    fn benchmark(self, data: PathBuf, seen: Option<CharSet>) -> Benchmark {
-        let mut benchmark = Benchmark::new(data);
-        if !self.scripts.is_empty() {
-            benchmark.scripts = self.scripts;
-        }
-        benchmark.seen_characters = seen.unwrap_or(benchmark.seen_characters);
-        benchmark.characters = self.count;
-        benchmark.references = self.references;
-        benchmark.draws = self.draws;
-        benchmark.seen_fonts = self.seen_fonts;
-        benchmark.skipped_designs = self.skip_designs;
-        benchmark.sources = self.sources;
-        benchmark.adaptation_steps = self.adapt_steps;
-        benchmark.unlabelled = self.unlabelled;
-        benchmark.reference_script = self.reference_script;
-        benchmark.borrows_components = !self.no_borrowed_components;
-        benchmark.classifies = !self.no_classifiers;
-        benchmark.classifier_folder = self.classifiers;
-        benchmark.classifier_recipe = ClassifierRecipe::new(self.preset);
-        benchmark.classifier_recipe.pretrained = self.resnet;
-        benchmark.classifier_recipe.steps = self.classifier_steps.or(benchmark.classifier_recipe.steps);
-        benchmark.recognition = self.recognition.map(Recognition::new);
-        benchmark
-            .recognition
-            .iter_mut()
-            .for_each(|recognition| recognition.characters = self.recognition_characters);
-        benchmark
-    }
 }

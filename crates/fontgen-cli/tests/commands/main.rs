@@ -1,13 +1,16 @@
-//! The binary: exit statuses, streams and signals.
+//! The binary: exit statuses, streams, and the way from fonts to a font.
 
+mod evaluating;
+mod help;
+#[cfg(unix)]
+mod interruptions;
+#[cfg(unix)]
+mod limits;
+mod real_files;
+mod stored;
 mod workspace;
 
-use fontgen_models::vision::Classifier;
-use std::fs;
-use std::process::Command;
-use workspace::{FONTGEN, Workspace};
-
-const TRAIN: &str = "train warp-font --data fonts.pack --config tiny.toml";
+use workspace::{TRAIN, Workspace};
 
 #[test]
 fn generate_prints_its_result_and_notes_apart() {
@@ -114,8 +117,8 @@ fn each_papers_method_goes_from_fonts_to_a_font() {
 #[test]
 fn official_checkpoints_become_models_and_fonts() {
     let workspace = Workspace::new();
-    workspace.write("last.pth", include_bytes!("../../fontgen-models/tests/official/lf-font.pth"));
-    workspace.write("last.ckpt", include_bytes!("../../fontgen-models/tests/official/dg-font.ckpt"));
+    workspace.write("last.pth", include_bytes!("../../../fontgen-models/tests/official/lf-font.pth"));
+    workspace.write("last.ckpt", include_bytes!("../../../fontgen-models/tests/official/dg-font.ckpt"));
     workspace.write("table.json", r#"{"6C38": [0, 370], "5B57": [5]}"#);
     workspace.write("kai.woff2", fontgen_assets_sources::KAI);
     let cases = [
@@ -129,53 +132,6 @@ fn official_checkpoints_become_models_and_fonts() {
         assert!(workspace.succeed("info made.ttf").contains("3 characters with outlines"), "{arguments}");
     }
     assert!(workspace.succeed("info made.ttf").contains("blended from these fonts: Fontgen Kai"));
-}
-
-#[test]
-fn files_of_every_released_format_still_open_and_work() {
-    let workspace = Workspace::new();
-    fs::create_dir(workspace.0.path().join("run")).unwrap();
-    workspace.write("fonts.pack", include_bytes!("stored/pack-1.pack"));
-    workspace.write("model", include_bytes!("stored/model-1.safetensors"));
-    workspace.write("run/checkpoint.safetensors", include_bytes!("stored/checkpoint-1.safetensors"));
-
-    workspace.succeed("generate hand --model model --text 字 --adapt-steps 1 -o made.ttf");
-    workspace.succeed("train warp-font --data fonts.pack -o run");
-    assert!(
-        workspace.read("run/model.safetensors") == workspace.read("model"),
-        "the checkpoint holds this model"
-    );
-    let (status, _, notes) = workspace.run("train warp-font --data fonts.pack -o run --steps 4");
-    assert_eq!((status, notes.as_str()), (0, "resuming after step 3\n"));
-}
-
-#[test]
-fn the_papers_files_of_every_released_format_still_open_and_work() {
-    let (workspace, stored) = (Workspace::new(), std::path::Path::new("tests/stored"));
-    let copy = |from: &str, to: &str| workspace.write(to, fs::read(stored.join(from)).unwrap());
-    copy("pack-1.pack", "fonts.pack");
-    copy("components.json", "components.json");
-    for method in ["lf-font", "dg-font", "cf-font"] {
-        fs::create_dir(workspace.0.path().join(method)).unwrap();
-        copy(&format!("{method}-model-1.safetensors"), "model");
-        copy(&format!("{method}-checkpoint-1.safetensors"), &format!("{method}/checkpoint.safetensors"));
-        workspace.succeed("generate hand --model model --text 字 -o made.ttf");
-        workspace.succeed(&format!("train {method} --data fonts.pack -o {method}"));
-        let described = |file: &str| workspace.succeed(&format!("info {file}"));
-        assert_eq!(described(&format!("{method}/model.safetensors")), described("model"));
-        let (status, _, notes) =
-            workspace.run(&format!("train {method} --data fonts.pack -o {method} --steps 4"));
-        assert_eq!((status, notes.as_str()), (0, "resuming after step 3\n"));
-    }
-}
-
-#[test]
-fn a_classifier_of_every_released_format_still_opens_and_reads() {
-    let path = "tests/stored/classifier-1.safetensors".as_ref();
-    let classifier = Classifier::load(path, &fontgen_models::Device::flex()).unwrap();
-    assert_eq!([classifier.labels.classes.concat(), classifier.labels.held_out.concat()], ["永字", "serif"]);
-    let (_, features) = classifier.read(&[fontgen_data::Glyph::new(2, vec![0, 255, 90, 0])]);
-    assert!((features.iter().sum::<f32>() - 0.168_71).abs() < 1e-4, "{features:?}");
 }
 
 #[test]
@@ -201,51 +157,6 @@ fn a_device_that_is_not_built_in_says_how_to_get_it() {
         assert!(
             status == 1 && message.lines().count() == 1 && message.contains("--features tch"),
             "{message}"
-        );
-    }
-}
-
-#[cfg(unix)]
-#[test]
-fn training_survives_ctrl_c_a_kill_and_a_full_disk() {
-    let workspace = Workspace::for_training();
-    workspace.succeed(&format!("{TRAIN} -o unbroken --steps 150"));
-    let arguments = format!("{TRAIN} -o broken --steps 150");
-    let logged_steps = || {
-        workspace.read("broken/losses.csv").iter().filter(|&&byte| byte == b'\n').count().saturating_sub(1)
-    };
-
-    for signal in ["-INT", "-KILL"] {
-        let (target, mut child) =
-            (logged_steps() + 7, workspace.command(&arguments).arg("-q").spawn().unwrap());
-        while logged_steps() < target && child.try_wait().unwrap().is_none() {
-            std::thread::sleep(std::time::Duration::from_millis(2));
-        }
-        Command::new("sh").arg("-c").arg(format!("kill {signal} {}", child.id())).status().unwrap();
-        if child.wait().unwrap().success() {
-            let saved = workspace.succeed("info broken/checkpoint.safetensors");
-            assert!(saved.contains(&format!("after step {}\n", logged_steps())), "{saved}");
-        } else {
-            assert_eq!(signal, "-KILL");
-        }
-    }
-
-    // A limit on file size makes writes fail as they do on a full disk.
-    let checkpoint = workspace.read("broken/checkpoint.safetensors");
-    let mut limited = Command::new("sh");
-    limited.arg("-c").arg(format!("trap '' XFSZ; ulimit -f 40; exec \"$0\" {arguments}")).arg(FONTGEN);
-    let output = limited.current_dir(workspace.0.path()).output().unwrap();
-    assert!(
-        output.status.code() == Some(1)
-            && String::from_utf8_lossy(&output.stderr).contains("cannot be written")
-    );
-    assert!(workspace.read("broken/checkpoint.safetensors") == checkpoint);
-
-    workspace.succeed(&arguments);
-    for file in ["model.safetensors", "losses.csv"] {
-        assert!(
-            workspace.read(&format!("broken/{file}")) == workspace.read(&format!("unbroken/{file}")),
-            "{file}"
         );
     }
 }

@@ -2,10 +2,13 @@
 
 use fontgen_data::{Face, Sheet};
 use std::fs;
+use std::path::PathBuf;
 use std::process::{Command, Output};
 use tempfile::TempDir;
 
-pub(crate) const FONTGEN: &str = env!("CARGO_BIN_EXE_fontgen");
+const FONTGEN: &str = env!("CARGO_BIN_EXE_fontgen");
+
+pub(crate) const TRAIN: &str = "train warp-font --data fonts.pack --config tiny.toml";
 
 /// A folder to run commands in, with one reference picture.
 pub(crate) struct Workspace(pub(crate) TempDir);
@@ -33,12 +36,28 @@ impl Workspace {
         workspace
     }
 
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Like [`command`](Self::command), after the shell has run `limits`.
+    #[cfg(unix)]
+    pub(crate) fn limited(&self, limits: &str, arguments: &str) -> Command {
+        let mut command = Command::new("sh");
+        command
+            .arg("-c")
+            .arg(format!("{limits}; exec \"$0\" {arguments}"))
+            .arg(FONTGEN)
+            .current_dir(self.0.path());
+        command
+    }
+
     pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), contents).unwrap();
+        fs::write(self.path(name), contents).unwrap();
     }
 
     pub(crate) fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap_or_default()
+        fs::read(self.path(name)).unwrap_or_default()
     }
 
     pub(crate) fn command(&self, arguments: &str) -> Command {

@@ -1,10 +1,8 @@
 //! `fontgen eval` and `fontgen mix`.
 
-mod workspace;
-
+use crate::workspace::Workspace;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
-use workspace::Workspace;
 
 const PICTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fontgen-eval/tests/vectors");
 const EVAL: &str =
