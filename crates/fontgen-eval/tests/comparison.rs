@@ -84,6 +84,9 @@ fn two_fonts_are_scored_on_the_chosen_characters() {
         fontgen_eval::l1(&glyphs[0][at].as_ref().unwrap().glyph, &glyphs[1][at].as_ref().unwrap().glyph)
     });
     assert!(han > 0.05 && (l1(&comparison) - han.midpoint(hangul)).abs() < 1e-9);
+    let kai = folder.path().join("kai");
+    fs::write(&kai, fontgen_assets_sources::KAI).unwrap();
+    let mut comparison = Comparison::new(&sans, &kai);
     comparison.characters = Some(characters_in("永뷁"));
-    assert_refused(&comparison, "serif lacks 1 of the characters, such as 뷁");
+    assert_refused(&comparison, "kai lacks 1 of the characters, such as 뷁");
 }

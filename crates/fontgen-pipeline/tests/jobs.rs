@@ -37,7 +37,12 @@ fn a_photo_gives_the_glyphs_that_its_cut_outs_and_clean_pictures_do() {
 
 /// Its top leans one way and its bottom the other, as no font does that the model has seen.
 fn twisted(glyph: &Glyph) -> Glyph {
-    let ink = |at: usize| glyph.ink()[(at + 128 * 128 + (at / 128).abs_diff(64) / 8 - 4) % (128 * 128)];
+    // Between pixels, since the steps of a staircase would count as upright strokes.
+    let ink = |at: usize| {
+        let from =
+            |eighth: usize| (at + 128 * 128 + ((at / 128).abs_diff(64) + eighth) / 8 - 4) % (128 * 128);
+        ((0..8).map(|eighth| u32::from(glyph.ink()[from(eighth)])).sum::<u32>() / 8) as u8
+    };
     Glyph::new(128, (0..128 * 128).map(ink).collect())
 }
 
@@ -52,20 +57,15 @@ fn a_font_of_many_glyphs_teaches_its_layout() {
         .for_each(|(&c, glyph)| assert!(font.insert(c, &trace(&twisted(&glyph)), sans.placement())));
     std::fs::write(folder.path().join("old.ttf"), font.to_ttf().unwrap()).unwrap();
 
-    let [untuned, tuned] = [0, 40].map(|steps| {
-        let mut job = Job::completing(folder.path().join("old.ttf"), folder.path().join("new.ttf"));
-        (job.characters, job.adaptation.steps) =
-            (Some(CharSet::from_iter(characters.iter().copied())), steps);
-        assert_eq!(
-            complete(&job, Extent::Whole, |_| {}).unwrap().coverage,
-            Some(Coverage { had: 260, wanted: 270 })
-        );
-        let made = glyphs(&Face::open(&job.output).unwrap(), missing, 128);
-        made.iter()
-            .zip(glyphs(sans, missing, 128))
-            .map(|(made, real)| made.correlation(&twisted(&real)))
-            .sum::<f32>()
-            / 10.0
+    let mut job = Job::completing(folder.path().join("old.ttf"), folder.path().join("new.ttf"));
+    (job.characters, job.adaptation.steps) = (Some(CharSet::from_iter(characters.iter().copied())), 40);
+    assert_eq!(
+        complete(&job, Extent::Whole, |_| {}).unwrap().coverage,
+        Some(Coverage { had: 260, wanted: 270 })
+    );
+    let (made, plain) = (glyphs(&Face::open(&job.output).unwrap(), missing, 128), glyphs(sans, missing, 128));
+    let [to_plain, to_twisted] = [Glyph::clone, twisted].map(|shape| {
+        made.iter().zip(&plain).map(|(made, plain)| made.correlation(&shape(plain))).sum::<f32>() / 10.0
     });
-    assert!(tuned > untuned + 0.03, "{untuned} and {tuned}");
+    assert!(to_twisted > to_plain + 0.02, "{to_plain} and {to_twisted}");
 }

@@ -46,13 +46,15 @@ fn what_is_left_out_or_chosen_is_named() {
 #[test]
 fn a_large_picture_is_a_reference_and_not_a_page() {
     let (workspace, kai) = (Workspace::new(), Face::from_bytes(fontgen_assets_sources::KAI, 0).unwrap());
+    // A lone picture is fitted to its source's glyph, so both get the same source.
+    std::fs::write(workspace.path("kai"), fontgen_assets_sources::KAI).unwrap();
     // Like a page's marker, it is a ring around a core.
     let glyph = |face: &Face, side| face.render(&['回'], side).unwrap().remove(0).unwrap().glyph;
     let [small, large] = [1, 10].map(|scale| {
         let mut sheet = Sheet::new(400 * scale, 300 * scale);
         sheet.draw(&glyph(&kai, 200 * scale), [30, 70].map(|at| at * scale as i64));
         sheet.save(&workspace.path("回.png")).unwrap();
-        workspace.succeed(&format!("generate 回.png --text 回 {QUICK}"));
+        workspace.succeed(&format!("generate 回.png --text 回 --source kai {QUICK}"));
         glyph(&Face::open(&workspace.path("made.ttf")).unwrap(), 64)
     });
     assert!(small.correlation(&large) > 0.95, "{}", small.correlation(&large));

@@ -119,6 +119,7 @@ mod tests {
             128.0 * to_glyphs(warp(bar.clone(), field))[0].bounds().unwrap().height()
         };
         let (in_type, in_handwriting) = (height_in(bar.clone()), height_in(warp(bar.clone(), tilt.clone())));
-        assert!(in_type <= 8.0 && in_handwriting >= 12.0, "{in_type} and {in_handwriting}");
+        // The bar is 7 high, and can straddle a pixel on each side.
+        assert!(in_type <= 9.0 && in_handwriting >= 12.0, "{in_type} and {in_handwriting}");
     }
 }
