@@ -33,7 +33,9 @@ for name in $(ls clone/crates); do
     # Stands in for the registry.
     [[ $name == fontgen-cli ]] || echo "$name = { path = 'crates/$name' }" >>.cargo/config.toml
 done
-cargo install --quiet --path crates/fontgen-cli --root from-archives
+# The archive's lock file names the registry's copies of our crates.
+cargo update --quiet --workspace --manifest-path crates/fontgen-cli/Cargo.toml
+cargo install --quiet --locked --path crates/fontgen-cli --root from-archives
 makes_a_font from-archives
 
 # Arguments: a crate, a pattern of the crates that it must not pull in, and the body of a program.
@@ -41,7 +43,7 @@ stands_alone() {
     cargo new --quiet --vcs none "uses-$1"
     echo "$1 = '*'" >>"uses-$1/Cargo.toml"
     echo "fn main() -> Result<(), Box<dyn std::error::Error>> { $3 Ok(()) }" >"uses-$1/src/main.rs"
-    (cd "uses-$1" && cargo run --quiet --release && cargo tree --quiet --prefix none >tree)
+    (cd "uses-$1" && cargo run --quiet && cargo tree --quiet --prefix none >tree)
     if grep -E "^($2)" "uses-$1/tree"; then exit 1; fi
     echo "$1 stands alone"
 }
