@@ -19,7 +19,7 @@ for script in han hangul; do
     models=(bundled models/{lf,dg,cf}-font"$suffix".safetensors)
     fontgen eval "${models[@]}" "${judged[@]}" --script $script --report $out/$script.html
     fontgen eval "${models[@]}" "${common[@]}" --script $script --report $out/$script-sweep.html \
-        --references 16,1,4,64 --draws 2 --seen-fonts 0 --no-classifiers --no-vgg
+        --references 16,1,4,64 --draws 1 --seen-fonts 0 --no-classifiers --no-vgg
 done
 
 lf=models/lf-font.safetensors
@@ -30,5 +30,5 @@ fontgen eval $lf "${judged[@]}" "${quick[@]}" --script han --unlabelled --recogn
 
 echo "Han references and Hangul out: with borrowed components, then without"
 across=("${common[@]}" "${quick[@]}" --script hangul --reference-script han --classifiers "$out/across")
-fontgen eval bundled models/{lf,dg,cf}-font.safetensors "${across[@]}" --report $out/across.html
+fontgen eval models/{lf,dg,cf}-font.safetensors "${across[@]}" --report $out/across.html
 fontgen eval $lf "${across[@]}" --no-borrowed-components

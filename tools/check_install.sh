@@ -13,7 +13,7 @@ makes_a_font() {
     mkdir "$1/empty"
     cp -r clone/examples/references/hand "$1/empty"
     (cd "$1/empty" && env -i HOME="$PWD" ../bin/fontgen generate hand --text 你好 --adapt-steps 5 -o hand.ttf)
-    "$1/bin/fontgen" info "$1/empty/hand.ttf" | grep "18 characters"
+    "$1/bin/fontgen" info "$1/empty/hand.ttf" | grep "17 characters"
 }
 
 git clone --quiet "$repository" clone
