@@ -8,7 +8,7 @@ from pathlib import Path
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
-CRATES = Path(__file__).resolve().parent.parent / "crates"
+ASSETS = Path(__file__).resolve().parent.parent / "assets"
 SANS = "fonts-noto-cjk/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc"
 SERIF = "fonts-noto-cjk-extra/usr/share/fonts/opentype/noto/NotoSerifCJK-Medium.ttc"
 # Runs of two-byte codes: GB2312's rows of symbols and kana, and the national sets' letters.
@@ -66,7 +66,7 @@ def main() -> None:
         style, _, region = name.partition("-")
         rename(font, f"Fontgen {style.title()} {region.upper()}".strip())
         font.flavor = "woff2"
-        font.save(CRATES / f"fontgen-assets-{'regions' if region else 'sources'}/fonts/{name}.woff2")
+        font.save(ASSETS / f"fontgen-assets-{'regions' if region else 'sources'}/fonts/{name}.woff2")
 
 
 if __name__ == "__main__":

@@ -14,4 +14,4 @@ phase() {
 tools/fetch_corpus.py
 phase bundled gb2312,ks2350 "$@"
 phase bundled-second gb2312,ks2350,kana --init runs/bundled/model.safetensors "$@"
-cp runs/bundled-second/model.safetensors crates/fontgen-assets/warp-font.safetensors
+cp runs/bundled-second/model.safetensors assets/fontgen-assets/warp-font.safetensors

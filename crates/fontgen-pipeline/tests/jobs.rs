@@ -1,4 +1,4 @@
-//! A photo to a font, and a font completed. `tests/check_*.py` try both with outside tools.
+//! A photo to a font, and a font completed. `tests/external/check_*.py` try both with outside tools.
 
 use fontgen_data::{CharSet, Face, Glyph, NamedSet, spread};
 use fontgen_export::{FamilyName, Font, trace};

@@ -12,9 +12,9 @@ import ots
 from fontTools.ttLib import TTFont
 from playwright.sync_api import sync_playwright
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 FONTGEN = Path(sys.argv.pop(1)).resolve()
-SOURCES = ROOT / "crates/fontgen-assets-sources/fonts"
+SOURCES = ROOT / "assets/fontgen-assets-sources/fonts"
 REFERENCES = ROOT / "examples/references/hand"
 
 
