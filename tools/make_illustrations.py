@@ -10,10 +10,13 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-import photos
 from designs import ROOT, held_out_designs
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
+
+# The synthetic photos are shared with the checks.
+sys.path.append(str(ROOT / "tests/external"))
+import photos
 
 WRITTEN = sorted(
     "永和家好海花道地的是我想新雪春感" + "山水天人心手日月林雨村森明走金食高路名秋夜星河朝歌送草茶院信意光"
@@ -22,7 +25,7 @@ POEM = ["春江潮水连海平，", "海上明月共潮生。", "滟滟随波千
 SENTENCE = "我们这里的图书馆欢迎读者随时阅览"
 
 
-def handwriting(fontgen, folder, hand):
+def handwriting(fontgen: str, folder: Path, hand: Path) -> None:
     random, photo = np.random.default_rng(3), ROOT / "examples/references/photo.jpg"
     [page] = photos.print_pages(fontgen, folder / "page.pdf", "".join(WRITTEN), "a4")
     page, _ = photos.write(page, WRITTEN, hand, "blue", random)
@@ -36,7 +39,7 @@ def handwriting(fontgen, folder, hand):
     picture.save(ROOT / "docs/images/handwriting.jpg", quality=85, optimize=True)
 
 
-def completion(fontgen, folder, paths):
+def completion(fontgen: str, folder: Path, paths: list[Path]) -> None:
     picture = Image.new("RGB", (64 * len(SENTENCE) + 20, 90 * len(paths) + 10), "white")
     for row, path in enumerate(paths):
         subprocess.run([fontgen, "complete", path, "--text", SENTENCE, "-o", folder / f"{row}.ttf"], check=True)

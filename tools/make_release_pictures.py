@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
-CRATES = Path(__file__).resolve().parent.parent / "crates"
-OUTPUT = CRATES / "fontgen-data" / "tests" / "releases"
-FONT = CRATES / "fontgen-assets-sources" / "fonts" / "kai.woff2"
+ROOT = Path(__file__).resolve().parent.parent
+OUTPUT = ROOT / "crates/fontgen-data/tests/releases"
+FONT = ROOT / "assets/fontgen-assets-sources/fonts/kai.woff2"
 CHARACTERS = "一口永国鬱"
 CANVAS, EM = 80, 50
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Take 200 characters out of each test design, and make them again: by `complete`, and from 16 references.
+"""Take 200 characters out of each test design, and generate them again: by `complete`, and from 16 references.
 
 Usage: measure_completion.py FONTGEN [DESIGN...]. It needs the fetched corpus.
 """
@@ -13,23 +13,13 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from designs import held_out_designs
+from designs import Design, draw, held_out_designs
 from fontTools import subset
 from fontTools.ttLib import TTFont
-from PIL import Image, ImageDraw, ImageFont
 
 
-def draw(path, chars, size=96):
-    """In the font's own place, so that a wrong size or baseline counts."""
-    font, pictures = ImageFont.truetype(path, size), []
-    for char in chars:
-        pictures.append(Image.new("L", (size * 4 // 3, size * 4 // 3)))
-        ImageDraw.Draw(pictures[-1]).text((size // 6, size), char, 255, font, anchor="ls")
-    return pictures
-
-
-def scores(fontgen, folder, design):
-    def run(*arguments):
+def scores(fontgen: Path, folder: Path, design: Design) -> list[float]:
+    def run(*arguments: str | Path) -> bytes:
         return subprocess.run([fontgen, "--quiet", *arguments], check=True, stdout=subprocess.PIPE, cwd=folder).stdout
 
     chosen = random.Random(0).sample(design.letters, 216)
@@ -47,18 +37,17 @@ def scores(fontgen, folder, design):
     run("complete", "lacking.ttf", *wanted, "-o", "completed.ttf")
     run("generate", "few", *wanted, "-o", "few.ttf")
 
-    def against_real(name, *options):
-        report = json.loads(
-            run("eval", name, "--real", design.path, "--text", taken, "--json", "--size", "64", *options)
-        )
+    def against_real(name: str) -> list[float]:
+        report = json.loads(run("eval", name, "--real", design.path, "--text", taken, "--json", "--size", "64"))
         return [report["tables"][0]["rows"][0]["scores"][metric]["mean"] for metric in ["l1", "lpips_vgg"]]
 
-    made, real = (np.array(draw(path, taken), float) for path in [folder / "completed.ttf", design.path])
+    # Drawn in place, so that a wrong size counts.
+    generated, real = (np.array(draw(path, taken, 96), float) for path in [folder / "completed.ttf", design.path])
     (few_l1, few_lpips), (l1, lpips) = against_real("few.ttf"), against_real("completed.ttf")
-    return [few_l1, l1, few_lpips, lpips, made.sum() / real.sum()]
+    return [few_l1, l1, few_lpips, lpips, generated.sum() / real.sum()]
 
 
-def main(fontgen, *names):
+def main(fontgen: str, *names: str) -> None:
     print(
         "| Design | L1, 16 references | L1, completed | LPIPS, 16 references | LPIPS, completed | Ink, against real |"
     )

@@ -11,11 +11,14 @@ import time
 from pathlib import Path
 
 import numpy as np
+from designs import ROOT, held_out_designs
+
+# The synthetic photos are shared with the checks.
+sys.path.append(str(ROOT / "tests/external"))
 import photos
-from designs import held_out_designs
 
 
-def main(fontgen, first=0, count=100):
+def main(fontgen: str, first: str = "0", count: str = "100") -> None:
     designs, whole, least, seconds = held_out_designs(), 0, [], []
     for seed in range(int(first), int(first) + int(count)):
         random, design = np.random.default_rng(seed), designs[seed % len(designs)]

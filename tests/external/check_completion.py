@@ -6,7 +6,9 @@ Usage: check_completion.py FONTGEN [FONT...]. Fonts that are named are checked t
 
 import statistics
 import sys
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import uharfbuzz
@@ -35,8 +37,10 @@ feature kern { pos uni0041 uni0056 -150; } kern;
 SHAPED = [("AVfi Tofu", "ltr"), (f"「{KEPT[:9]}」、あー。한글", "ttb"), (f"{KEPT[0]}\U000e0100葛\U000e0100あ", "ltr")]
 UNTOUCHED = ["GSUB", "GPOS", "GDEF", "BASE", "kern", "cvt ", "fpgm", "prep", "gasp", "EBDT", "EBLC"]
 
+Point = tuple[float, float]
 
-def build(is_truetype):
+
+def build(is_truetype: bool) -> TTFont:
     """The serif at 2,048 units, smaller, lower and narrower in advance than any source, with its glyphs in no order."""
     source, builder = TTFont(SOURCES / "serif.woff2"), FontBuilder(2048, isTTF=is_truetype)
     outlines, names = source.getGlyphSet(), source.getBestCmap()
@@ -46,7 +50,7 @@ def build(is_truetype):
     builder.setupCharacterMap(
         {ord(char): f"uni{ord(char):04X}" for char in KEPT + HOLLOW}, [(ord(KEPT[0]), 0xE0100, "variant")]
     )
-    glyphs = {}
+    glyphs: dict[str, Any] = {}
     for name, char in origins.items():
         pen = TTGlyphPen(glyphs) if is_truetype else T2CharStringPen(1800, None, roundTolerance=0)
         if char != HOLLOW:
@@ -87,7 +91,7 @@ def build(is_truetype):
     return builder.font
 
 
-def shaped(data, text, direction):
+def shaped(data: bytes, text: str, direction: str) -> list[tuple[int, ...]]:
     buffer = uharfbuzz.Buffer()
     buffer.add_str(text)
     buffer.guess_segment_properties()
@@ -102,32 +106,32 @@ def shaped(data, text, direction):
 class Polyline(BasePen):
     """Short straight pieces along an outline, as pairs of complex numbers."""
 
-    def __init__(self, glyphs, name):
+    def __init__(self, glyphs: Mapping[str, Any], name: str) -> None:
         super().__init__(glyphs)
-        self.pieces = []
+        self.pieces: list[list[complex]] = []
         glyphs[name].draw(self)
 
-    def _moveTo(self, point):
+    def _moveTo(self, point: Point) -> None:
         self.start = point
 
-    def _lineTo(self, point):
+    def _lineTo(self, point: Point) -> None:
         self.pieces.append([complex(*self._getCurrentPoint()), complex(*point)])
 
-    def _closePath(self):
+    def _closePath(self) -> None:
         self._lineTo(self.start)
 
-    def _curveToOne(self, *points):
+    def _curveToOne(self, *points: Point) -> None:
         (a, b, c, d), t = (complex(*point) for point in [self._getCurrentPoint(), *points]), np.linspace(0, 1, 65)
         along = a * (1 - t) ** 3 + 3 * b * t * (1 - t) ** 2 + 3 * c * t * t * (1 - t) + d * t**3
         self.pieces += np.stack([along[:-1], along[1:]], 1).tolist()
 
-    def farthest_from(self, other):
+    def farthest_from(self, other: "Polyline") -> float:
         points, (start, end) = np.array(self.pieces)[::4].mean(1, keepdims=True), np.array(other.pieces).T
         share = (((points - start) * (end - start).conj()).real / np.maximum(abs(end - start) ** 2, 1e-9)).clip(0, 1)
         return abs(start + share * (end - start) - points).min(1).max()
 
 
-def median_box(font, chars):
+def median_box(font: TTFont, chars: str) -> list[float]:
     """Span, centre and advance."""
     glyphs, boxes = font.getGlyphSet(), []
     for glyph in (glyphs[font.getBestCmap()[ord(char)]] for char in chars if char >= "一"):
@@ -139,19 +143,21 @@ def median_box(font, chars):
 
 class Completion(Case):
     @classmethod
-    def setUpClass(cls):
+    def setUpClass(cls) -> None:
         super().setUpClass()
         build(True).save(cls.folder / "old.ttf")
         build(False).save(cls.folder / "old.otf")
 
-    def complete(self, name, *options, text=ADDED, output="new.ttf"):
+    def complete(
+        self, name: str | Path, *options: str, text: str = ADDED, output: str = "new.ttf"
+    ) -> tuple[TTFont, TTFont, str]:
         before = (self.folder / name).read_bytes()
         printed = self.fontgen("complete", name, "--text", text, "--adapt-steps", "0", *options, "-o", output).stdout
         self.assertEqual((self.folder / name).read_bytes(), before)
         self.assert_sanitises(output)
         return TTFont(self.folder / name, fontNumber=0), TTFont(self.folder / output, checkChecksums=2), printed
 
-    def assert_keeps(self, name, text=ADDED):
+    def assert_keeps(self, name: str | Path, text: str = ADDED) -> tuple[TTFont, TTFont, str]:
         old, new, printed = self.complete(name, text=text)
         ids = dict(zip(old.getGlyphOrder(), new.getGlyphOrder(), strict=False))
         remapped = {
@@ -182,13 +188,13 @@ class Completion(Case):
                 )
         return old, new, printed
 
-    def assert_fits(self, old, new):
+    def assert_fits(self, old: TTFont, new: TTFont) -> None:
         for made, own in zip(median_box(new, ADDED), median_box(old, KEPT), strict=True):
             self.assertAlmostEqual(made, own, delta=0.025 * 2048)
         self.assertEqual(new["hmtx"][new.getBestCmap()[ord(HOLLOW)]][0], 1800)
         self.assertEqual((new["head"].unitsPerEm, new["hhea"].ascent, new["hhea"].descent), (2048, 1700, -500))
 
-    def test_truetype_and_cff_keep_their_glyphs_and_tables(self):
+    def test_truetype_and_cff_keep_their_glyphs_and_tables(self) -> None:
         for name in ["old.ttf", "old.otf"]:
             with self.subTest(name):
                 old, new, printed = self.assert_keeps(name, ADDED + KEPT[0])
@@ -201,7 +207,7 @@ class Completion(Case):
                 self.assertEqual([glyph[3] for glyph in shaped(data, "AVfi", "ltr")], [1650, 1800, 1800])
                 self.assertEqual(shaped(data, KEPT[0] + "\U000e0100", "ltr")[0][0], old.getGlyphID("variant"))
 
-    def test_the_result_has_a_new_name_and_the_old_notices(self):
+    def test_the_result_has_a_new_name_and_the_old_notices(self) -> None:
         for output, family in [("new.woff2", "new"), ("OLD.ttf", "OLD Completed")]:
             (self.folder / "out").mkdir(exist_ok=True)
             names = self.complete("old.ttf", output=f"out/{output}")[1]["name"]
@@ -211,14 +217,14 @@ class Completion(Case):
             self.assertRegex(names.getDebugName(0), "(?s)Adobe.*Its designer|Its designer.*Adobe")
         self.assert_refused(["own name"], "complete", "old.ttf", "--name", "old", "-o", "refused.ttf")
 
-    def test_only_missing_goes_with_the_font(self):
+    def test_only_missing_goes_with_the_font(self) -> None:
         old, new, _ = self.complete("old.ttf", "--only-missing", "--proof", "proof.html", text=ADDED + KEPT)
         self.assertEqual(set(map(chr, new.getBestCmap())), set(ADDED))
         self.assert_fits(old, new)
         with self.browse("proof.html") as (_, are_ours):
             self.assertEqual(are_ours("p.made"), [True])
 
-    def test_what_cannot_be_kept_is_refused_and_gets_a_fallback(self):
+    def test_what_cannot_be_kept_is_refused_and_gets_a_fallback(self) -> None:
         colour, full = build(True), build(True)
         colour["COLR"], colour["CPAL"] = buildCOLR({"uni0041": [("uni0056", 0)]}), buildCPAL([[(1, 0, 0, 1)]])
         colour.save(self.folder / "colour.ttf")
@@ -228,20 +234,20 @@ class Completion(Case):
             full["glyf"].glyphs[name], full["hmtx"][name], full["vmtx"][name] = TTGlyphPen().glyph(), (0, 0), (0, 0)
         full["post"].formatType = 3
         full.save(self.folder / "full.ttf")
-        variable = ROOT / "crates/fontgen-data/tests/fonts/variable.otf"
+        variable = str(ROOT / "crates/fontgen-data/tests/fonts/variable.otf")
         for name, cause in [("colour.ttf", "colour"), ("full.ttf", "65,535"), (variable, "variable")]:
             self.assert_refused([cause, "--only-missing"], "complete", name, "--text", ADDED, "-o", "refused.ttf")
             self.assertEqual(len(self.complete(name, "--only-missing")[1].getBestCmap()), len(ADDED))
         self.assertEqual(self.complete("full.ttf", text=ADDED[:5])[1]["maxp"].numGlyphs, 65_535)
 
-    def test_other_refusals(self):
+    def test_other_refusals(self) -> None:
         self.assert_refused(["already has all 2"], "complete", "old.ttf", "--text", "AV", "-o", "refused.ttf")
         self.assert_refused(["--only-missing"], "complete", "old.ttf", "-o", "refused.ufo")
         self.assertIn(
             "both an input and the output", self.fontgen("complete", "old.ttf", "-o", "./old.ttf", status=1).stderr
         )
 
-    def test_a_collection_and_any_named_fonts(self):
+    def test_a_collection_and_any_named_fonts(self) -> None:
         for path in [ROOT / "crates/fontgen-data/tests/fonts/flawed-and-bars.ttc", *OTHER_FONTS]:
             with self.subTest(path.name):
                 self.assert_keeps(path, "们这说뷁鬱〖ǎ")

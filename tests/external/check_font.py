@@ -9,6 +9,7 @@ import random
 import re
 import shutil
 import statistics
+from pathlib import Path
 
 import freetype
 from cases import REFERENCES, SOURCES, Case, gb2312, main
@@ -22,7 +23,7 @@ PARAGRAPH = (
 )
 
 
-def median_box(font, chars):
+def median_box(font: TTFont, chars: str) -> list[float]:
     """The median size and centre of `chars`, in ems."""
     glyphs, names, boxes = font.getGlyphSet(), font.getBestCmap(), []
     for char in chars:
@@ -34,25 +35,30 @@ def median_box(font, chars):
 
 
 class FontCase(Case):
+    path: Path
+
     @classmethod
-    def generate(cls, *options):
+    def generate(cls, *options: str | Path) -> str:
         cls.path = cls.folder / "hand.ttf"
         return cls.fontgen("generate", REFERENCES, "-o", cls.path, *options).stdout
 
 
 class ReadmeFont(FontCase):
+    summary: str
+    font: TTFont
+
     @classmethod
-    def setUpClass(cls):
+    def setUpClass(cls) -> None:
         super().setUpClass()
         cls.summary = cls.generate("--chars", "gb2312")
         cls.font = TTFont(cls.path, checkChecksums=2)
         cls.font.ensureDecompiled()
 
-    def test_passes_ots_and_is_small(self):
+    def test_passes_ots_and_is_small(self) -> None:
         self.assert_sanitises(self.path)
         self.assertLessEqual(self.path.stat().st_size, 6_000_000)
 
-    def test_freetype_draws_every_character(self):
+    def test_freetype_draws_every_character(self) -> None:
         face = freetype.Face(str(self.path))
         face.set_pixel_sizes(0, 32)
         self.assertEqual(len(gb2312()), 6763)
@@ -61,7 +67,7 @@ class ReadmeFont(FontCase):
             face.load_char(char)
             self.assertGreater(max(face.glyph.bitmap.buffer), 0, char)
 
-    def test_han_is_one_em_wide_and_wound_clockwise(self):
+    def test_han_is_one_em_wide_and_wound_clockwise(self) -> None:
         glyphs, names = self.font.getGlyphSet(), self.font.getBestCmap()
         for char in gb2312():
             glyph, pen = glyphs[names[ord(char)]], AreaPen()
@@ -69,13 +75,14 @@ class ReadmeFont(FontCase):
             self.assertEqual(glyph.width, self.font["head"].unitsPerEm, char)
             self.assertLess(pen.value, 0, char)
 
-    def test_size_and_centre_are_the_sources(self):
-        source = TTFont(SOURCES / f"{re.search('and Fontgen ([A-Za-z]+)', self.summary)[1].lower()}.woff2")
+    def test_size_and_centre_are_the_sources(self) -> None:
+        name = re.findall("and Fontgen ([A-Za-z]+)", self.summary)[0]
+        source = TTFont(SOURCES / f"{name.lower()}.woff2")
         chars = gb2312()[::10]
         for made, real in zip(median_box(self.font, chars), median_box(source, chars), strict=True):
             self.assertAlmostEqual(made, real, delta=0.05)
 
-    def test_tables_that_systems_need(self):
+    def test_tables_that_systems_need(self) -> None:
         font, os2 = self.font, self.font["OS/2"]
         self.assertEqual(font.getGlyphOrder()[0], ".notdef")
         self.assertGreater(font["glyf"][".notdef"].numberOfContours, 0)
@@ -91,7 +98,7 @@ class ReadmeFont(FontCase):
         self.assertRegex(font["name"].getDebugName(0), "Adobe|LXGW")
         self.assertIn("SIL Open Font License", font["name"].getDebugName(13))
 
-    def test_chromium_sets_a_paragraph_without_fallback(self):
+    def test_chromium_sets_a_paragraph_without_fallback(self) -> None:
         page_path = self.folder / "page.html"
         page_path.write_text(
             "<!doctype html><meta charset=utf-8><style>@font-face{font-family:made;src:url(hand.ttf)}"
@@ -104,7 +111,7 @@ class ReadmeFont(FontCase):
 
 
 class AwkwardFont(FontCase):
-    def test_scattered_characters_and_an_awkward_name(self):
+    def test_scattered_characters_and_an_awkward_name(self) -> None:
         covered = sorted(TTFont(SOURCES / "sans.woff2").getBestCmap())
         codes = set(random.Random(1).sample(covered, 20_000)) | {0x20BB7}
         (self.folder / "list.txt").write_text("".join(map(chr, codes)), "utf-8")
@@ -122,7 +129,7 @@ class AwkwardFont(FontCase):
         self.assertRegex(font["name"].getDebugName(6), "^[A-Za-z0-9]{1,50}-Regular$")
         self.assertNotEqual(freetype.Face(str(self.path)).get_char_index("𠮷"), 0)
 
-    def test_any_set_of_characters_passes_ots(self):
+    def test_any_set_of_characters_passes_ots(self) -> None:
         covered, chance = sorted(TTFont(SOURCES / "sans.woff2").getBestCmap()), random.Random(2)
         for count in [1, 2, 3, 5, 8, 20, 50, 120] * 2:
             # A run of neighbours, or scattered ones. Low code points have the most kinds of character.

@@ -2,12 +2,15 @@
 
 import math
 import subprocess
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import pypdfium2
+from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 # As docs/formats.md gives the form, in millimetres.
@@ -19,25 +22,30 @@ PENS = {"black": (25, 25, 30), "blue": (35, 60, 170), "pencil": (125, 125, 130)}
 # The EXIF orientations that a phone writes, with how the stored pixels are then turned.
 STORED = {1: None, 3: Image.Transpose.ROTATE_180, 6: Image.Transpose.ROTATE_90, 8: Image.Transpose.ROTATE_270}
 
+# For each filled box's character, a mask of its ink.
+Truth = dict[str, np.ndarray]
 
-def box_corner(index):
+
+def box_corner(index: int) -> np.ndarray:
     return np.array([8 + 31.6 * (index % 6), 19 + 28.4 * (index // 6)])
 
 
-def print_pages(fontgen, path, text, paper):
+def print_pages(fontgen: str | Path, path: Path, text: str, paper: str) -> list[Image.Image]:
     """The characters go into the boxes in code point order."""
     subprocess.run([fontgen, "template", "--text", text, "--paper", paper, "-o", path], check=True, capture_output=True)
     pages = pypdfium2.PdfDocument(path)
     return [page.render(scale=PRINTED * 25.4 / 72).to_pil().convert("L") for page in pages]
 
 
-def noise(random, size, grain):
+def noise(random: Generator, size: tuple[int, int], grain: int) -> Image.Image:
     """Smooth, from 0 to 1, with features of `grain` pixels."""
     coarse = random.integers(0, 256, (size[1] // grain + 2, size[0] // grain + 2), dtype=np.uint8)
     return Image.fromarray(coarse).resize(size, Image.Resampling.BILINEAR)
 
 
-def write(page, characters, font_path, pen, random):
+def write(
+    page: Image.Image, characters: Sequence[str], font_path: Path, pen: str, random: Generator
+) -> tuple[Image.Image, Truth]:
     """The filled page, and the ink that each filled box should give back."""
     side, margin = (BOX + 2 * OVERSHOOT) * PRINTED, (np.array(page.size) / PRINTED - FORM) / 2
     ink, truth = Image.new("L", page.size), {}
@@ -65,7 +73,7 @@ def write(page, characters, font_path, pen, random):
     return Image.composite(Image.new("RGB", page.size, PENS[pen]), printed, ink), truth
 
 
-def bend(page, millimetres):
+def bend(page: Image.Image, millimetres: float) -> Image.Image:
     """With its middle so far lower than its sides."""
     width, height = page.size
     edges = [(x, millimetres * PRINTED * math.sin(math.pi * x / width)) for x in range(0, width + 40, 40)]
@@ -89,10 +97,10 @@ class Shot:
     # The share of the light that is left in the shadow.
     shadow: float = 1
     orientation: int = 1
-    shift: list = field(default_factory=lambda: [0, 0])
+    shift: tuple[float, float] = (0, 0)
 
     @classmethod
-    def draw(cls, random, megapixels):
+    def draw(cls, random: Generator, megapixels: float) -> Self:
         return cls(
             megapixels=megapixels,
             turn=90 * random.integers(4) + random.uniform(-8, 8),
@@ -104,7 +112,7 @@ class Shot:
         )
 
 
-def project(page_size, shot, random):
+def project(page_size: tuple[int, int], shot: Shot, random: Generator) -> tuple[tuple[int, int], np.ndarray]:
     """The frame's size, and the page's corners in it, seen from 35 cm."""
     corners = (np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) - 0.5) * page_size / PRINTED
     flat = (corners[:, 0] + 1j * corners[:, 1]) * np.exp(1j * math.radians(shot.turn))
@@ -120,7 +128,7 @@ def project(page_size, shot, random):
     )
 
 
-def photograph(page, shot, random, path: Path):
+def photograph(page: Image.Image, shot: Shot, random: Generator, path: Path) -> None:
     size, corners = project(page.size, shot, random)
     scale = np.linalg.norm(corners[2] - corners[0]) / np.hypot(*page.size)
     page = page.reduce(max(1, round(0.7 / scale)))
@@ -133,7 +141,7 @@ def photograph(page, shot, random, path: Path):
     mapping = np.linalg.solve(np.array(rows), own.flatten()).tolist()
     seen = page.convert("RGBA").transform(size, Image.Transform.PERSPECTIVE, mapping, Image.Resampling.BILINEAR)
     wood = [Image.new("RGB", size, tuple(random.integers(20, 230, 3))) for _ in range(2)]
-    photo = Image.composite(*wood, noise(random, size, max(size) // 150))
+    photo = Image.composite(wood[0], wood[1], noise(random, size, max(size) // 150))
     photo.paste(seen, mask=seen)
     photo = photo.filter(ImageFilter.GaussianBlur(math.hypot(0.6, shot.blur * scale * PRINTED)))
 
@@ -148,12 +156,12 @@ def photograph(page, shot, random, path: Path):
     grain = np.resize(random.normal(0, 3, 1_000_003).round().astype(np.int16), lit.shape)
     photo, exif = Image.fromarray((lit + grain).clip(0, 255).astype(np.uint8)), Image.Exif()
     exif[0x0112] = int(shot.orientation)
-    if STORED[shot.orientation] is not None:
-        photo = photo.transpose(STORED[shot.orientation])
+    if (turn := STORED[shot.orientation]) is not None:
+        photo = photo.transpose(turn)
     photo.save(path, quality=int(random.integers(80, 96)), exif=exif)
 
 
-def faults(folder, truth):
+def faults(folder: Path, truth: Truth) -> tuple[list[str], float]:
     """What is wrong with the pictures that `fontgen scan` wrote, and their least IoU."""
     found = {chr(int(path.stem[2:], 16)): np.asarray(Image.open(path)) < 128 for path in folder.iterdir()}
     wrong = [f"{char} is {'missing' if char in truth else 'not empty'}" for char in found.keys() ^ truth.keys()]
