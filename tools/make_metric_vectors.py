@@ -23,7 +23,7 @@ from safetensors.torch import save_file
 from skimage.metrics import structural_similarity
 
 ROOT = Path(__file__).resolve().parent.parent
-VISION = ROOT / "crates/fontgen-models/src/vision"
+VISION = ROOT / "crates/fontgen-eval/src/vision"
 OUTPUT = ROOT / "crates/fontgen-eval/tests/vectors"
 PAIRS = ["永海", "花雪", "我我"]
 SIDE = 64
