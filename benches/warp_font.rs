@@ -7,8 +7,10 @@
 
 use fontgen_data::{FontError, Glyph, NamedSet, spread};
 use fontgen_models::burn::Tensor;
+use fontgen_models::burn::module::Module;
+use fontgen_models::nn::{Weights, to_tensor};
 use fontgen_models::warp_font::{Batch, LossWeights, WarpFontConfig};
-use fontgen_models::{Device, Model, Pair, Sample, Weights, bundled_sources, to_tensor};
+use fontgen_models::{Device, Model, Pair, Sample, bundled_sources};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -37,16 +39,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let pair =
             |at: usize| Pair { character: characters[at], source: sans[at].clone(), target: kai[at].clone() };
         let sample = |at: usize| Sample { character: characters[at], glyph: sans[at].clone() };
-        let made =
+        let generated =
             model.style(&Vec::from_iter((16..48).map(pair)))?.draw(&Vec::from_iter((0..16).map(sample)))?;
-        for (name, glyphs) in parts.into_iter().chain([("made", &made[..])]) {
+        for (name, glyphs) in parts.into_iter().chain([("made", &generated[..])]) {
             std::fs::write(folder.join(name), Vec::from_iter(glyphs.iter().flat_map(Glyph::ink).copied()))?;
         }
     }
 
     let [references, reference_sources, targets, sources] =
         parts.map(|(_, glyphs)| to_tensor(glyphs, &device));
-    let network = model.weights().put_into_trainable(WarpFontConfig::default().init(0, &device)?);
+    let first_phase = WarpFontConfig::default().init(0, &device)?;
+    let network = model.weights().put_into(first_phase).train();
     let terms = network.losses(
         Batch { styles: 8, references, reference_sources, targets, sources },
         &LossWeights::default(),

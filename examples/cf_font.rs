@@ -14,6 +14,6 @@ fn main() -> line::Result {
     let references = line::references(&model)?;
     let mut style = model.style(&references)?;
     style.adapt(&references, Adaptation::default(), |_| {})?;
-    let made = style.draw(&line::sources(&model, "白日依山尽，黄河入海流。")?)?;
-    line::save(&references, &made, "cf-font.png")
+    let generated = style.draw(&line::sources(&model, "白日依山尽，黄河入海流。")?)?;
+    line::save(&references, &generated, "cf-font.png")
 }

@@ -13,6 +13,6 @@ fn main() -> line::Result {
     )?;
     let references = line::references(&model)?;
     let style = model.style(&references)?;
-    let made = style.draw(&line::sources(&model, "白日依山尽，黄河入海流。")?)?;
-    line::save(&references, &made, "lf-font.png")
+    let generated = style.draw(&line::sources(&model, "白日依山尽，黄河入海流。")?)?;
+    line::save(&references, &generated, "lf-font.png")
 }

@@ -2,9 +2,10 @@
 
 #![allow(clippy::print_stdout, reason = "docs/results.md quotes these figures")]
 
-use fontgen_data::{Glyph, NamedSet, Pack, Sources, Split, islands, spread};
-use fontgen_models::warp_font::{Inspector, WarpFont};
-use fontgen_models::{Device, Imitator, Model, Pair, bundled_sources};
+use fontgen_data::{Glyph, NamedSet, Observer, Pack, Reference, Sources, Split, islands, spread};
+use fontgen_engine::{Catalog, Checker, Engine, LearnOptions};
+use fontgen_models::warp_font::WarpFont;
+use fontgen_models::{Adaptation, Device, Pair, bundled_sources};
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use std::collections::BTreeMap;
 
@@ -95,24 +96,26 @@ struct Tally(BTreeMap<&'static str, [usize; 2]>);
 
 impl Tally {
     /// Some of `glyphs` are the references, and the others are checked against the source that those choose.
-    fn add(&mut self, glyphs: BTreeMap<char, Glyph>, stock: Sources) {
-        let (device, random) = (Device::flex(), &mut ChaCha8Rng::seed_from_u64(0));
+    fn add(&mut self, glyphs: BTreeMap<char, Glyph>, catalog: Catalog) {
+        let device = Device::flex();
+        let random = &mut ChaCha8Rng::seed_from_u64(0);
+        let observer = Observer::default();
         let characters = Vec::from_iter(glyphs.keys().copied());
         let references =
-            BTreeMap::from_iter(spread(&characters, REFERENCES).map(|c| (*c, glyphs[c].clone())));
-        let mut imitator = Imitator::new(Model::bundled(&device), Sources::default(), stock);
-        imitator.adaptation.steps = 0;
-        let sources =
-            imitator.learn(&references, |_| {}).unwrap().sources().render(&characters, SIDE).unwrap();
+            Vec::from_iter(spread(&characters, REFERENCES).map(|c| Reference::new(*c, glyphs[c].clone())));
+        let options = LearnOptions { adaptation: Adaptation::with_steps(0), ..LearnOptions::default() };
+        let session = Engine::bundled(catalog, &device).learn(&references, &options, &observer).unwrap();
+        let sources = Sources(session.sources().iter().map(|source| source.face().clone()).collect());
+        let sources = sources.render(&characters, SIDE).unwrap();
         let pairs = glyphs.into_iter().zip(sources).map(|((character, target), source)| Pair {
             character,
             source: source.unwrap().1.glyph,
             target,
         });
         let (references, real): (Vec<_>, Vec<_>) =
-            pairs.partition(|pair| references.contains_key(&pair.character));
+            pairs.partition(|pair| references.iter().any(|reference| reference.character == pair.character));
 
-        let inspector = Inspector::new(&WarpFont::bundled(&device), &references);
+        let checker = Checker::new(&WarpFont::bundled(&device), &references, &observer).unwrap();
         let copies = DAMAGES.map(|(name, damage)| {
             let copy =
                 |pair: &Pair| Some(Pair { target: damaged(&pair.target, damage, random)?, ..pair.clone() });
@@ -120,7 +123,7 @@ impl Tally {
         });
         for (name, pairs) in copies.into_iter().chain([(REAL, real)]) {
             let [flagged, all] = self.0.entry(name).or_default();
-            *flagged += inspector.inspect(&pairs).iter().flatten().count();
+            *flagged += checker.check(&pairs, &observer).unwrap().iter().flatten().count();
             *all += pairs.len();
         }
     }
@@ -144,7 +147,10 @@ fn damage_is_flagged_and_real_glyphs_pass() {
         let characters = Vec::from_iter(spread(&Vec::from_iter(set.characters()), REFERENCES + 60).copied());
         let glyphs =
             fonts[real].render(&characters, SIDE).unwrap().into_iter().map(|found| found.unwrap().glyph);
-        tally.add(characters.into_iter().zip(glyphs).collect(), Sources(vec![fonts[source].clone()]));
+        tally.add(
+            characters.into_iter().zip(glyphs).collect(),
+            Catalog::default().with_own([fonts[source].clone()]),
+        );
     }
     tally.assert_good(2.0);
 }
@@ -161,7 +167,7 @@ fn likewise_on_the_held_out_designs() {
         let characters = Vec::from_iter(font.characters.iter().copied().filter(|c| common.contains(c)));
         let glyphs =
             spread(&characters, REFERENCES + 200).map(|&c| (c, pack.glyph(index, c).unwrap().unwrap()));
-        tally.add(glyphs.collect(), bundled_sources());
+        tally.add(glyphs.collect(), Catalog::bundled());
     }
     // Some of these fonts really build a character from other strokes than any source does.
     tally.assert_good(3.5);

@@ -1,8 +1,9 @@
 //! Interpolation, pseudo labels and other scripts, with the bundled model and those in `models/`.
 
-use fontgen_data::{Face, Glyph, Sheet, Sources};
+use fontgen_data::{Face, Glyph, Observer, Reference, Sheet};
+use fontgen_engine::{Catalog, DrawOptions, Engine, EngineError, LearnOptions, Session, lf_font};
 use fontgen_models::lf_font::Blend;
-use fontgen_models::{Device, Imitator, Model, ModelError, Sample, bundled_sources};
+use fontgen_models::{Adaptation, Device, Model, ModelError, bundled_sources};
 use fontgen_pipeline::{Between, Job, PipelineError, characters_in, generate, mix};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -24,10 +25,25 @@ fn glyphs(text: &str, bolder: usize) -> BTreeMap<char, Glyph> {
     characters.iter().copied().zip(rendered.into_iter().map(|found| widened(found.unwrap().glyph))).collect()
 }
 
-fn imitator(model: Model) -> Imitator {
-    let mut imitator = Imitator::new(model, Sources(bundled_sources().0[..1].into()), Sources::default());
-    imitator.adaptation.steps = 2;
-    imitator
+fn references(text: &str, bolder: usize) -> Vec<Reference> {
+    glyphs(text, bolder).into_iter().map(|(character, glyph)| Reference::new(character, glyph)).collect()
+}
+
+fn engine(model: Model) -> Engine {
+    Engine::new(model, Catalog::default().with_own([bundled_sources().0.remove(0)]))
+}
+
+fn options() -> LearnOptions {
+    LearnOptions { adaptation: Adaptation::with_steps(2), ..LearnOptions::default() }
+}
+
+fn learn(engine: &Engine, references: &[Reference]) -> Session {
+    engine.learn(references, &options(), &Observer::default()).unwrap()
+}
+
+fn draw(session: &Session, character: char) -> Glyph {
+    let options = DrawOptions { check: false, ..DrawOptions::default() };
+    session.draw(&[character], &options, &Observer::default()).unwrap().remove(0).unwrap().raster
 }
 
 fn load(path: &str) -> Model {
@@ -58,76 +74,71 @@ fn quick(references: &Path, output: PathBuf, text: &str) -> Job {
 #[test]
 fn every_method_goes_from_one_style_to_the_other() {
     let small = ["lf", "dg", "cf"].map(|method| load(&format!("models/{method}-font.safetensors")));
-    for imitator in small.into_iter().chain([Model::bundled(&Device::flex())]).map(imitator) {
-        let (method, ends) = (imitator.model().method(), [0, 6].map(|bolder| glyphs(REFERENCES, bolder)));
-        let spectrum = imitator.learn_both(ends.each_ref(), |_| {}).unwrap();
-        let made = [0.0, 0.5, 1.0]
-            .map(|share| spectrum.at(share).unwrap().draw_normalised(&['河']).unwrap().remove(0));
-        for (made, references) in [&made[0], &made[2]].into_iter().zip(&ends) {
-            let alone =
-                imitator.learn(references, |_| {}).unwrap().draw_normalised(&['河']).unwrap().remove(0);
-            assert!(fontgen_eval::l1(made, &alone) < 1e-4, "{method}");
+    for engine in small.into_iter().chain([Model::bundled(&Device::flex())]).map(engine) {
+        let method = engine.model().method();
+        let ends = [0, 6].map(|bolder| references(REFERENCES, bolder));
+        let styles = engine.learn_pair([&ends[0], &ends[1]], &options(), &Observer::default()).unwrap();
+        let drawn = [0.0, 0.5, 1.0].map(|share| draw(&styles.at(share).unwrap(), '河'));
+        for (drawn, references) in [&drawn[0], &drawn[2]].into_iter().zip(&ends) {
+            assert!(fontgen_eval::l1(drawn, &draw(&learn(&engine, references), '河')) < 1e-4, "{method}");
         }
-        let progress = (ink(&made[1]) - ink(&made[0])) / (ink(&made[2]) - ink(&made[0]));
+        let progress = (ink(&drawn[1]) - ink(&drawn[0])) / (ink(&drawn[2]) - ink(&drawn[0]));
         assert!((0.2..0.8).contains(&progress), "{method}: {progress}");
-        assert!(spectrum.at(1.5).is_err() && spectrum.at(f32::NAN).is_err());
+        assert!(styles.at(1.5).is_err() && styles.at(f32::NAN).is_err());
     }
 }
 
 #[test]
 fn lf_font_goes_from_one_character_to_another() {
-    let (imitator, references) = (imitator(load(LF_FONT)), glyphs(REFERENCES, 0));
-    let style = imitator.learn(&references, |_| {}).unwrap();
-    let (ends, made) = (
-        style.draw_normalised(&['山', '河']).unwrap(),
-        style.draw_between(['山', '河'], &[0.0, 0.5, 1.0]).unwrap(),
-    );
-    assert!(
-        fontgen_eval::l1(&made[0].glyph, &ends[0]) < 1e-4
-            && fontgen_eval::l1(&made[2].glyph, &ends[1]) < 1e-4
-    );
-    assert!(
-        ends.iter()
-            .all(|end| (ends[0].correlation(&ends[1]) + 0.1..0.98).contains(&made[1].glyph.correlation(end)))
-    );
+    let references = references(REFERENCES, 0);
+    let observer = Observer::default();
+    let session = learn(&engine(load(LF_FONT)), &references);
+    let ends = ['山', '河'].map(|character| draw(&session, character));
+    let blends = lf_font::draw_between(&session, ['山', '河'], &[0.0, 0.5, 1.0], &observer).unwrap();
+    assert!(fontgen_eval::l1(&blends[0].raster, &ends[0]) < 1e-4);
+    assert!(fontgen_eval::l1(&blends[2].raster, &ends[1]) < 1e-4);
+    let between = ends[0].correlation(&ends[1]) + 0.1..0.98;
+    assert!(ends.iter().all(|end| between.contains(&blends[1].raster.correlation(end))));
 
-    let other = self::imitator(load("models/dg-font.safetensors"));
+    let other = learn(&engine(load("models/dg-font.safetensors")), &references);
     assert!(matches!(
-        other.learn(&references, |_| {}).unwrap().draw_between(['山', '河'], &[0.5]),
-        Err(ModelError::NotFactorised)
+        lf_font::draw_between(&other, ['山', '河'], &[0.5], &observer),
+        Err(EngineError::Model(ModelError::NotFactorised))
     ));
 }
 
 #[test]
 fn font_mix_takes_the_style_and_the_character_from_different_pictures() {
-    let pictures = [('河', 0), ('花', 6)].map(|(character, bolder)| Sample {
-        character,
-        glyph: glyphs(&character.to_string(), bolder).remove(&character).unwrap(),
-    });
+    let pictures = [references("河", 0), references("花", 6)].concat();
     let [first, second] = [0.0, 1.0].map(|share| Blend { from: 0, to: 1, share });
-    let made = imitator(load(LF_FONT))
-        .font_mix(&pictures, &[first, second, first], &[first, first, second])
-        .unwrap();
+    let engine = engine(load(LF_FONT));
+    let mixed =
+        lf_font::font_mix(&engine, &pictures, &[first, second, first], &[first, first, second]).unwrap();
     let shows_first = |glyph: &Glyph| {
-        glyph.correlation(&pictures[0].glyph.resized(64)) > glyph.correlation(&pictures[1].glyph.resized(64))
+        glyph.correlation(&pictures[0].raster.resized(64))
+            > glyph.correlation(&pictures[1].raster.resized(64))
     };
-    assert_eq!(Vec::from_iter(made.iter().map(shows_first)), [true, true, false]);
-    assert!(ink(&made[1]) > 1.3 * ink(&made[0]));
+    assert_eq!(Vec::from_iter(mixed.iter().map(shows_first)), [true, true, false]);
+    assert!(ink(&mixed[1]) > 1.3 * ink(&mixed[0]));
+
+    // Blends that do not fit the pictures are refused.
+    let beyond = Blend::only(2);
+    for (styles, characters) in [(&[first][..], &[beyond][..]), (&[first], &[first, second]), (&[], &[])] {
+        assert!(lf_font::font_mix(&engine, &pictures, styles, characters).is_err());
+    }
 }
 
 #[test]
 fn a_han_model_draws_hangul_with_components_borrowed_from_han() {
-    let (mut imitator, references, sans) = (imitator(load(LF_FONT)), glyphs(REFERENCES, 4), glyphs("한", 0));
-    let mut draw = |borrows| {
-        imitator.borrows_components = borrows;
-        imitator.learn(&references, |_| {}).unwrap().draw_normalised(&['한', '河']).unwrap()
-    };
-    let (borrowed, plain) = (draw(true), draw(false));
+    let borrowing = engine(load(LF_FONT));
+    let [borrowed, plain] =
+        [borrowing.clone(), lf_font::without_borrowed_components(borrowing)].map(|engine| {
+            let session = learn(&engine, &references(REFERENCES, 4));
+            ['한', '河'].map(|character| draw(&session, character))
+        });
+    let sans = &glyphs("한", 0)[&'한'];
     assert!(borrowed[0] != plain[0] && borrowed[1] == plain[1]);
-    assert!(
-        borrowed[0].correlation(&sans[&'한'].resized(64)) > 0.5
-            && 4.0 * ink(&borrowed[0]) > ink(&sans[&'한'])
-    );
+    assert!(borrowed[0].correlation(&sans.resized(64)) > 0.5 && 4.0 * ink(&borrowed[0]) > ink(sans));
 }
 
 #[test]
@@ -179,10 +190,7 @@ fn a_mix_is_written_as_a_sheet_or_a_font() {
     assert!(matches!(refusal(job("new.ttf"), &styles, &[0.1, 0.2]), PipelineError::SeveralShares));
     assert!(matches!(refusal(job("new.svg"), &styles, &[]), PipelineError::Format { .. }));
     assert!(matches!(refusal(job("new.png"), &styles, &[0.5; 3000]), PipelineError::LargeMix { .. }));
-    assert!(matches!(
-        refusal(job("new.png"), &styles, &[50.0]),
-        PipelineError::Model(ModelError::Setting { .. })
-    ));
+    assert!(matches!(refusal(job("new.png"), &styles, &[50.0]), PipelineError::Setting(_)));
     assert!(matches!(
         refusal(Job { model: None, ..job("new.png") }, &characters, &[]),
         PipelineError::Model(ModelError::NotFactorised)

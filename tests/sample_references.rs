@@ -7,7 +7,7 @@ fn a_thin_even_pen_is_not_drawn_from_the_serif_source() {
     let folder = tempfile::tempdir().unwrap();
     let job = Job {
         characters: Some(characters_in("字")),
-        adaptation: Adaptation { steps: 0, seed: 0 },
+        adaptation: Adaptation::with_steps(0),
         ..Job::new(["examples/references/hand"], folder.path().join("hand.ttf"))
     };
     let summary = generate(&job, |_| {}).unwrap();

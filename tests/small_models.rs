@@ -14,7 +14,7 @@ fn glyphs(face: &Face, text: &str) -> Vec<Glyph> {
 }
 
 /// What `model` makes of references from a bundled font whose strokes are `bolder` pixels of 256 wider.
-fn made(model: &Path, [references, text]: [&str; 2], font: usize, bolder: i64) -> Vec<Glyph> {
+fn generated(model: &Path, [references, text]: [&str; 2], font: usize, bolder: i64) -> Vec<Glyph> {
     let (folder, characters) = (tempfile::tempdir().unwrap(), Vec::from_iter(references.chars()));
     for (character, found) in
         characters.iter().zip(bundled_sources().0[font].render(&characters, 256).unwrap())
@@ -40,14 +40,14 @@ fn check(names: &[&str], [references, text]: [&str; 2]) {
     let sans = glyphs(&bundled_sources().0[0], text);
     for model in names.iter().map(|name| format!("models/{name}.safetensors")) {
         assert!(std::fs::metadata(&model).unwrap().len() < 5_000_000, "{model}");
-        let [light, bold] =
-            [(1, 0), (0, 12)].map(|(font, bolder)| made(model.as_ref(), [references, text], font, bolder));
+        let [light, bold] = [(1, 0), (0, 12)]
+            .map(|(font, bolder)| generated(model.as_ref(), [references, text], font, bolder));
         let ink = |glyphs: &[Glyph]| glyphs.iter().flat_map(Glyph::coverage).sum::<f32>();
         assert!(ink(&bold) > 1.4 * ink(&light), "{model}: {} and {}", ink(&bold), ink(&light));
         for (at, glyph) in light.iter().enumerate().chain(bold.iter().enumerate()) {
-            let likeness = |other: &usize| glyph.resized(32).correlation(&sans[*other].resized(32));
+            let similarity = |other: &usize| glyph.resized(32).correlation(&sans[*other].resized(32));
             assert_eq!(
-                (0..sans.len()).max_by(|a, b| likeness(a).total_cmp(&likeness(b))),
+                (0..sans.len()).max_by(|a, b| similarity(a).total_cmp(&similarity(b))),
                 Some(at),
                 "{model}"
             );

@@ -14,7 +14,7 @@ SIZE, EM = 128, 112
 
 def unpacked_sources(folder: Path) -> list[Path]:
     """The bundled fonts without their WOFF2 packing, which not every Pillow reads."""
-    for packed in (ROOT / "crates" / "fontgen-assets-sources" / "fonts").iterdir():
+    for packed in (ROOT / "assets" / "fontgen-assets-sources" / "fonts").iterdir():
         woff2.decompress(packed, folder / f"{packed.stem}.ttf")
     return sorted(folder.glob("*.ttf"))
 

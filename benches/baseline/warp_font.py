@@ -204,7 +204,7 @@ def centre_lines(images: Tensor) -> Tensor:
 class WarpFont(nn.Module):
     def __init__(self, detours: bool) -> None:
         super().__init__()
-        weights = load_file(ROOT / "crates" / "fontgen-assets" / "warp-font.safetensors")
+        weights = load_file(ROOT / "assets" / "fontgen-assets" / "warp-font.safetensors")
         self.encoder, self.renderer = Encoder(), Renderer(detours)
         self.teacher, self.prior = FieldNet(2, styled=False), FieldNet(1, styled=True, detour=detours)
         for name in (name for name in weights if ".up." in name):

@@ -28,8 +28,9 @@ pub(crate) fn references(model: &Model) -> Result<Vec<Pair>> {
     Ok(sources(model, &String::from_iter(pictures.keys()))?.into_iter().map(pair).collect())
 }
 
-/// Writes the references above `made`, to the first argument or else to `default`.
-pub(crate) fn save(references: &[Pair], made: &[Glyph], default: &str) -> Result {
-    let sheet = Sheet::grid(&[references.iter().map(|pair| pair.target.clone()).collect(), made.to_vec()]);
+/// Writes the references above `generated`, to the first argument or else to `default`.
+pub(crate) fn save(references: &[Pair], generated: &[Glyph], default: &str) -> Result {
+    let sheet =
+        Sheet::grid(&[references.iter().map(|pair| pair.target.clone()).collect(), generated.to_vec()]);
     Ok(sheet.save(std::env::args().nth(1).unwrap_or(default.into()).as_ref())?)
 }

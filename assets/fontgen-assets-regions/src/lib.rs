@@ -1,7 +1,7 @@
 //! Source fonts with the character forms of Japan and of Taiwan, as WOFF2 files.
 //!
 //! They are renamed subsets of fonts under the SIL Open Font License 1.1; see [`LICENCE`]. Each has its
-//! region's national set, kana, ASCII and punctuation. They are in the order of `fontgen-assets-sources`.
+//! region's national set, kana, ASCII and punctuation.
 //!
 //! ```
 //! assert!(fontgen_assets_regions::JAPAN.iter().all(|font| font.starts_with(b"wOF2")));
@@ -16,5 +16,14 @@ pub static JAPAN: [&[u8]; 3] = [
 /// Common Big5, from Noto Sans CJK TC Regular and Noto Serif CJK TC Medium.
 pub static TAIWAN: [&[u8]; 2] =
     [include_bytes!("../fonts/sans-tw.woff2"), include_bytes!("../fonts/serif-tw.woff2")];
+/// The characters that each font of [`JAPAN`] maps, in code point order.
+pub static JAPAN_COVERAGE: [&str; 3] = [
+    include_str!("../fonts/sans-jp.txt"),
+    include_str!("../fonts/serif-jp.txt"),
+    include_str!("../fonts/kai-jp.txt"),
+];
+/// Likewise for [`TAIWAN`].
+pub static TAIWAN_COVERAGE: [&str; 2] =
+    [include_str!("../fonts/sans-tw.txt"), include_str!("../fonts/serif-tw.txt")];
 /// The fonts' copyright notices and licence.
 pub static LICENCE: &str = include_str!("../OFL.txt");

@@ -15,5 +15,8 @@ pub static SERIF: &[u8] = include_bytes!("../fonts/serif.woff2");
 pub static KAI: &[u8] = include_bytes!("../fonts/kai.woff2");
 /// Every source font.
 pub static ALL: [&[u8]; 3] = [SANS, SERIF, KAI];
+/// The characters that each of those maps, in code point order.
+pub static COVERAGE: [&str; 3] =
+    [include_str!("../fonts/sans.txt"), include_str!("../fonts/serif.txt"), include_str!("../fonts/kai.txt")];
 /// The fonts' copyright notices and licence.
 pub static LICENCE: &str = include_str!("../OFL.txt");

@@ -1,5 +1,6 @@
 //! Results on standard output; notes and a progress bar on standard error.
 
+use fontgen_data::Progress;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::fmt::Display;
 use std::io::{Write, stderr, stdout};
@@ -40,6 +41,11 @@ impl Console {
         if is_new {
             self.bar.reset_eta();
         }
+    }
+
+    /// Shows a job's progress.
+    pub(crate) fn listener(&self) -> impl FnMut(Progress) + Send {
+        |Progress { stage, done, total }| self.progress(stage.label(), done as u64, total as u64)
     }
 
     pub(crate) fn status(&self, text: String) {

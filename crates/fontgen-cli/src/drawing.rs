@@ -5,7 +5,7 @@ use crate::characters::Characters;
 use crate::choice::choice;
 use crate::console::{Console, excerpt};
 use fontgen_data::{CharSet, NamedSet, OutputFile, Region};
-use fontgen_pipeline::{Adaptation, Job, Progress, Summary};
+use fontgen_pipeline::{Adaptation, Job, Summary};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -57,6 +57,7 @@ impl Drawing {
             adaptation: Adaptation {
                 steps: adapt_steps.unwrap_or(job.adaptation.steps),
                 seed: common.seed.unwrap_or_default(),
+                ..job.adaptation
             },
             svg,
             proof,
@@ -68,10 +69,6 @@ impl Drawing {
         }
         Ok(job)
     }
-}
-
-pub(crate) fn show_progress(console: &Console) -> impl FnMut(Progress) + Send {
-    |Progress { stage, done, total }| console.progress(stage.label(), done as u64, total as u64)
 }
 
 pub(crate) fn show_notes(summary: &Summary, console: &Console) {
@@ -98,7 +95,9 @@ pub(crate) fn show_notes(summary: &Summary, console: &Console) {
         ));
     }
     let mut faults = BTreeMap::<_, Vec<char>>::new();
-    summary.doubtful.iter().for_each(|&(character, fault)| faults.entry(fault).or_default().push(character));
+    for &(character, fault) in &summary.doubtful {
+        faults.entry(fault).or_default().push(character);
+    }
     for (fault, characters) in faults {
         let (count, list) = (characters.len(), excerpt(&characters, 500));
         console.note(format_args!("check {count} that may have {}: {list}", fault.label()));

@@ -7,6 +7,7 @@ mod choice;
 mod commands;
 mod console;
 mod drawing;
+mod hints;
 
 use clap::{Parser, Subcommand};
 use commands::{
@@ -104,7 +105,7 @@ fn main() -> ExitCode {
     match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            eprintln!("error: {}", hints::message(error.as_ref()));
             ExitCode::FAILURE
         }
     }

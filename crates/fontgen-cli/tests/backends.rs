@@ -5,7 +5,7 @@ use fontgen_data::{Glyph, NamedSet, PackFont, PackWriter, Split, spread};
 use fontgen_models::burn::tensor::{Tensor, TensorData};
 use fontgen_models::{Adaptation, Device, DeviceChoice, Method, Pair, Sample, bundled_sources};
 use fontgen_ops as ops;
-use fontgen_train::{Job, Preset, Rehearsal};
+use fontgen_train::{DryRun, Preset, TrainJob};
 
 const SIZE: usize = 32;
 
@@ -113,11 +113,11 @@ fn methods_agree(choice: DeviceChoice, method: Method) {
     }
     writer.finish().unwrap();
     std::fs::write(&config, settings(method)).unwrap();
-    let job = Job {
+    let job = TrainJob {
         preset: Some(Preset::Small),
         config: Some(config),
         steps: Some(2),
-        ..Job::new(method, pack, run)
+        ..TrainJob::new(method, pack, run)
     };
 
     let pairs = [0, 1].map(|at| Pair {
@@ -126,18 +126,18 @@ fn methods_agree(choice: DeviceChoice, method: Method) {
         target: fonts[2][at].clone(),
     });
     let sources = pairs.clone().map(|pair| Sample { character: pair.character, glyph: pair.source });
-    let [(expected_losses, expected), (losses, made)] =
+    let [(expected_losses, expected), (losses, generated)] =
         [Device::flex(), choice.open().unwrap()].map(|device| {
-            let mut rehearsal = Rehearsal::new(&Job { device, ..job.clone() }).unwrap();
-            let losses = Vec::from_iter(std::iter::from_fn(|| rehearsal.step().unwrap()).flatten());
-            let mut style = rehearsal.model().style(&pairs).unwrap();
-            style.adapt(&pairs, Adaptation { steps: 1, seed: 0 }, |_| {}).unwrap();
+            let mut dry_run = DryRun::new(&TrainJob { device, ..job.clone() }).unwrap();
+            let losses = Vec::from_iter(std::iter::from_fn(|| dry_run.step().unwrap()).flatten());
+            let mut style = dry_run.model().style(&pairs).unwrap();
+            style.adapt(&pairs, Adaptation::with_steps(1), |_| {}).unwrap();
             (losses, Vec::from_iter(style.draw(&sources).unwrap().iter().flat_map(Glyph::coverage)))
         });
     for ((name, found), (_, expected)) in losses.into_iter().zip(expected_losses) {
         assert_close(&[found], &[expected], 0.01, &format!("{method}: {name}"));
     }
-    assert_close(&made, &expected, 0.03, &format!("{method}: drawing"));
+    assert_close(&generated, &expected, 0.03, &format!("{method}: drawing"));
 }
 
 macro_rules! tests_on {

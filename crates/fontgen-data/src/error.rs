@@ -24,6 +24,8 @@ pub enum FontError {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message documents it")]
 pub enum DataError {
+    #[error(transparent)]
+    Cancelled(#[from] crate::Cancelled),
     #[error("{path}: cannot be read: {source}")]
     Read { path: PathBuf, source: io::Error },
     #[error("{path}: cannot be written: {source}. Choose another place")]
@@ -51,13 +53,13 @@ pub enum DataError {
     #[error("{path}: {width} × {height} pixels is over the limit of {limit} megapixels. Scale it down")]
     PictureTooLarge { path: PathBuf, width: u32, height: u32, limit: u64 },
     #[error(
-        "{path}: the name does not say which character this is. Name it like 永.png or U+6C38.png, or use `--unlabelled`. \
+        "{path}: the name does not say which character this is. Name it like 永.png or U+6C38.png. \
          A photo of a template page must show its four round markers"
     )]
     Unlabelled { path: PathBuf },
     #[error(
-        "{path}: its character is unknown. Name it like 永.png, give numbered pictures' character file with \
-         `--labels`, or use `--unlabelled`"
+        "{path}: its character is unknown. Name it like 永.png, or give the file of characters that numbered \
+         pictures were drawn from"
     )]
     UnlabelledInFolder { path: PathBuf },
     #[error(
@@ -91,7 +93,7 @@ pub enum DataError {
     UnknownDesign { design: String, known: String },
     #[error("a glyph size of {size} px is outside {} to {} px", crate::Pack::SIZES.start(), crate::Pack::SIZES.end())]
     GlyphSize { size: usize },
-    #[error("{path}: is not a whole dataset pack ({cause}). Make one with `fontgen dataset`")]
+    #[error("{path}: is not a whole dataset pack ({cause})")]
     Pack { path: PathBuf, cause: String },
     #[error("{path}: has pack format {version}, which is newer than this fontgen reads. Upgrade fontgen")]
     NewerPack { path: PathBuf, version: u32 },

@@ -14,44 +14,34 @@
 //! # Ok::<(), fontgen_data::FontError>(())
 //! ```
 
-mod charset;
-mod decomposition;
+pub mod charset;
+pub mod components;
 mod error;
-mod files;
-mod font;
-mod frame;
-mod glyph;
-mod islands;
-mod output_folder;
-mod pack;
-mod parallel;
-mod picture_set;
-mod recogniser;
-mod references;
-mod region;
-mod sampling;
-mod script;
-mod sheet;
-mod stored_font;
+pub mod files;
+pub mod font;
+pub mod glyph;
+pub mod pack;
+pub mod parallel;
+pub mod progress;
+pub mod references;
+pub mod sampling;
+pub mod settings;
 
-pub use charset::{CharSet, NamedSet, characters_in, characters_in_file, visible_characters};
-pub use decomposition::Decomposition;
+pub use charset::{
+    CharSet, NamedSet, Region, Script, characters_in, characters_in_file, is_mark, visible_characters,
+};
+pub use components::Decomposition;
 pub use error::{DataError, FontError};
-pub use files::{OutputFile, has_extension, read_limited, read_text};
-pub use font::{Face, Framing, Placement, Rasteriser, Rendered, Sources};
-pub use frame::{Bounds, FILL};
-pub use glyph::Glyph;
-pub use islands::islands;
-pub use output_folder::OutputFolder;
+pub use files::{OutputFile, OutputFolder, has_extension, read_limited, read_text};
+pub use font::{Face, Framing, Placement, Rasteriser, Rendered, Sources, StoredFont};
+pub use glyph::{Bounds, FILL, Glyph, Node, Outline, Recogniser, Sheet, islands};
+pub use kurbo;
 pub use pack::{
     DatasetFont, Flaw, FontReport, Labelling, Pack, PackFont, PackJob, PackWriter, Split, find_fonts,
 };
-pub use parallel::map_ahead;
-pub use picture_set::{PictureSet, list_pictures};
-pub use recogniser::Recogniser;
-pub use references::{CutOut, LeftOut, Picture, References, picture_name};
-pub use region::Region;
+pub use parallel::{get_or_make, map_ahead};
+pub use progress::{Cancelled, Observer, Progress, Stage};
+pub use references::{
+    CutOut, LeftOut, Picture, PictureSet, Reference, References, list_pictures, picture_name,
+};
 pub use sampling::{median, spread};
-pub use script::Script;
-pub use sheet::Sheet;
-pub use stored_font::StoredFont;

@@ -16,7 +16,7 @@ fn build(
     let fonts = find_fonts(&Vec::from_iter(fonts.iter().map(|font| font.as_ref().to_owned())))?;
     let characters = characters_in("二三四五六七八九丂回겥甲乙丙丁戊己庚辛永");
     let mut reports = Vec::new();
-    PackJob { fonts, characters, size: 48, test_designs: test_designs.into() }.build(
+    PackJob { size: 48, test_designs: test_designs.into(), ..PackJob::new(fonts, characters) }.build(
         pack,
         &AtomicBool::new(false),
         |report| reports.push(report),
@@ -109,7 +109,7 @@ fn a_stopped_job_leaves_no_file() {
     let (_folder, path) = scratch();
     let fonts = find_fonts(&[BARS.into(), FLAWED.into()]).unwrap();
     let (job, stop) = (
-        PackJob { fonts, characters: characters_in("二"), size: 48, test_designs: Vec::new() },
+        PackJob { size: 48, test_designs: Vec::new(), ..PackJob::new(fonts, characters_in("二")) },
         AtomicBool::new(false),
     );
     assert!(matches!(

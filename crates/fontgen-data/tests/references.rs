@@ -64,9 +64,12 @@ fn ink(glyph: &Glyph) -> f32 {
 fn assert_like_clean(found: &References, case: &str) {
     assert_eq!(found.characters(), CLEAN.characters(), "{case}");
     for (character, clean) in &CLEAN.glyphs {
-        let (likeness, weight) =
+        let (similarity, weight) =
             (found.glyphs[character].correlation(clean), ink(&found.glyphs[character]) / ink(clean));
-        assert!(likeness > 0.93 && (weight - 1.0).abs() < 0.04, "{case}, {character}: {likeness}, {weight}");
+        assert!(
+            similarity > 0.93 && (weight - 1.0).abs() < 0.04,
+            "{case}, {character}: {similarity}, {weight}"
+        );
     }
 }
 

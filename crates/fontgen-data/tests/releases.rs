@@ -70,10 +70,9 @@ fn folders(name: impl Fn(usize, char) -> String) -> tempfile::TempDir {
 fn pack(root: &Path, labelling: &Labelling) -> Result<Pack, DataError> {
     let (fonts, path) = (find_fonts(&[root.join("fonts")])?, root.join("fonts.pack"));
     let job = PackJob {
-        fonts,
-        characters: characters_in(CHARACTERS),
         size: 64,
         test_designs: vec!["id_10".into()],
+        ..PackJob::new(fonts, characters_in(CHARACTERS))
     };
     job.build_labelled(labelling, &path, &AtomicBool::new(false), |_| {})?;
     Pack::open(&path)

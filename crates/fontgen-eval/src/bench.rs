@@ -1,10 +1,11 @@
 //! Times generation and a training step.
 
-use crate::stand_ins::StandIns;
+use crate::synthetic::SyntheticData;
 use fontgen_data::DataError;
+use fontgen_data::settings::check_range;
 use fontgen_models::cf_font::{CfFont, Fusion};
-use fontgen_models::{Adaptation, Device, Method, Model, ModelError};
-use fontgen_train::{Job, Preset, Rehearsal, TrainError};
+use fontgen_models::{Adaptation, Device, Method, Model};
+use fontgen_train::{DryRun, Preset, TrainError, TrainJob};
 use serde::Serialize;
 use std::time::Instant;
 
@@ -23,12 +24,22 @@ pub struct Bench {
     pub steps: usize,
     /// Where to compute.
     pub device: Device,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Default for Bench {
     fn default() -> Self {
         let methods = Method::ALL.to_vec();
-        Self { methods, preset: Preset::Paper, characters: 500, rounds: 3, steps: 3, device: Device::flex() }
+        Self {
+            methods,
+            preset: Preset::Paper,
+            characters: 500,
+            rounds: 3,
+            steps: 3,
+            device: Device::flex(),
+            _non_exhaustive: (),
+        }
     }
 }
 
@@ -48,9 +59,10 @@ pub enum Work {
 
 /// One result.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[allow(missing_docs)]
 pub struct Timing {
+    /// Which method was timed.
     pub method: Method,
+    /// At what.
     pub work: Work,
     /// The median.
     pub seconds: f64,
@@ -70,7 +82,7 @@ pub fn median_seconds<E>(count: usize, mut work: impl FnMut() -> Result<(), E>) 
 impl Bench {
     /// Runs it on untrained networks. `report` hears each result as it comes.
     pub fn run(&self, mut report: impl FnMut(Timing) + Send) -> Result<(), TrainError> {
-        ModelError::check_range("characters", self.characters, 0..=6763)?;
+        check_range("characters", self.characters, 0..=6763)?;
         // As the pipeline does.
         rayon::scope(|_| {
             let mut time = |&method: &Method| {
@@ -82,34 +94,35 @@ impl Bench {
 
     fn time(&self, method: Method, report: &mut dyn FnMut(Work, f64)) -> Result<(), TrainError> {
         let folder = tempfile::tempdir().map_err(DataError::writing(&std::env::temp_dir()))?;
-        let job = Job::new(method, folder.path().join("fonts.pack"), folder.path().join("run"));
-        let job = Job { preset: Some(self.preset), device: self.device.clone(), ..job };
-        let data = StandIns::new(self.preset.size(method)?);
+        let job = TrainJob::new(method, folder.path().join("fonts.pack"), folder.path().join("run"));
+        let job = TrainJob { preset: Some(self.preset), device: self.device.clone(), ..job };
+        let data = SyntheticData::new(self.preset.size(method)?);
         data.write_pack(&job.data)?;
-        let mut rehearsal = Rehearsal::new(&job)?;
+        let mut dry_run = DryRun::new(&job)?;
 
         if self.characters > 0 {
-            for (work, model) in self.models(rehearsal.model(), &data)? {
+            for (work, model) in self.models(dry_run.model(), &data)? {
                 report(work, self.generation(&model, &data)?);
             }
         }
         if self.steps > 0 {
-            rehearsal.step()?;
-            report(Work::Step, median_seconds(self.steps, || rehearsal.step().map(drop))?);
+            dry_run.step()?;
+            report(Work::Step, median_seconds(self.steps, || dry_run.step().map(drop))?);
         }
         Ok(())
     }
 
     /// The untrained model as a finished run would leave it.
-    fn models(&self, model: Model, data: &StandIns) -> Result<Vec<(Work, Model)>, TrainError> {
+    fn models(&self, model: Model, data: &SyntheticData) -> Result<Vec<(Work, Model)>, TrainError> {
         let alone = |model| Ok(vec![(Work::Generation, model)]);
         let model = match model {
             Model::CfFont(model) => model,
             Model::LfFont(network) => return alone(Model::LfFont(network.with_new_factors(0))),
-            Model::WarpFont(network) => return alone(Model::WarpFont(network.with_new_detours(0))),
+            Model::WarpFont(network) => return alone(Model::WarpFont(network.into_second_phase(0))),
             model => return alone(model),
         };
-        let (network, basis) = (model.network(), data.basis(self.characters)?);
+        let network = model.network();
+        let basis = data.basis(self.characters)?;
         let blending = |fusion| {
             CfFont::new(network.clone(), network.generator.encoder.clone(), basis.clone(), fusion)
                 .map(Model::CfFont)
@@ -118,8 +131,9 @@ impl Bench {
         Ok(vec![(Work::Generation, blending(even)?), (Work::SparseGeneration, blending(Fusion::default())?)])
     }
 
-    fn generation(&self, model: &Model, data: &StandIns) -> Result<f64, TrainError> {
-        let (references, sources) = (data.references()?, data.sources(self.characters)?);
+    fn generation(&self, model: &Model, data: &SyntheticData) -> Result<f64, TrainError> {
+        let references = data.references()?;
+        let sources = data.sources(self.characters)?;
         let generate = || {
             let mut style = model.style(&references)?;
             if model.method() == Method::CfFont {

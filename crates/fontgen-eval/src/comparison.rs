@@ -2,10 +2,12 @@
 
 use crate::metrics::{Meter, Score, Values, mean_over};
 use crate::{EvalError, Networks, Progress, Report, Row, Table};
-use fontgen_data::{CharSet, DataError, Face, Glyph, PictureSet, Script, list_pictures};
+use fontgen_data::{CharSet, DataError, Face, Glyph, Observer, PictureSet, Script, Stage, list_pictures};
 use fontgen_models::Device;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// Two folders of pictures, or two fonts. Start from [`Comparison::new`].
 ///
@@ -15,7 +17,7 @@ use std::path::{Path, PathBuf};
 #[non_exhaustive]
 pub struct Comparison {
     /// The generated side.
-    pub made: PathBuf,
+    pub generated: PathBuf,
     /// The real side.
     pub real: PathBuf,
     /// The characters to score, which both must have. `None` is all pictures, or the CJK letters that two fonts share.
@@ -26,9 +28,11 @@ pub struct Comparison {
     pub networks: Networks,
     /// Where to compute.
     pub device: Device,
+    /// Set it from any thread to cancel the job. Clones share it.
+    pub cancel: Arc<AtomicBool>,
 }
 
-/// One font's glyphs on both sides, the made one first.
+/// One font's glyphs on both sides, the generated one first.
 enum Pairs {
     Pictures(Vec<[PathBuf; 2]>),
     Characters([Face; 2], Vec<char>),
@@ -45,23 +49,25 @@ impl Pairs {
 
 impl Comparison {
     /// With pixel metrics only, on the CPU.
-    pub fn new(made: impl Into<PathBuf>, real: impl Into<PathBuf>) -> Self {
+    pub fn new(generated: impl Into<PathBuf>, real: impl Into<PathBuf>) -> Self {
         Self {
-            made: made.into(),
+            generated: generated.into(),
             real: real.into(),
             characters: None,
             size: None,
             networks: Networks::default(),
             device: Device::flex(),
+            cancel: Arc::default(),
         }
     }
 
     /// Scores every pair. Memory does not grow with their number, beyond their names.
-    pub fn run(&self, mut progress: impl FnMut(Progress) + Send) -> Result<Report, EvalError> {
-        rayon::scope(|_| self.score(&mut progress))
+    pub fn run(&self, progress: impl FnMut(Progress) + Send) -> Result<Report, EvalError> {
+        let observer = Observer::new(progress).with_flag(&self.cancel);
+        observer.run(|| self.score(&observer))
     }
 
-    fn score(&self, progress: &mut dyn FnMut(Progress)) -> Result<Report, EvalError> {
+    fn score(&self, observer: &Observer) -> Result<Report, EvalError> {
         let fonts = self.fonts()?;
         let size = match (self.size, &fonts[0].1) {
             (Some(size), _) => size,
@@ -69,33 +75,36 @@ impl Comparison {
             (None, Pairs::Characters(..)) => 128,
         };
         let counts = || fonts.iter().map(|(_, pairs)| pairs.len());
-        let meter = Meter::new(&self.networks, size, counts().min().unwrap_or(0), &self.device, progress)?;
+        let meter = Meter::new(&self.networks, size, counts().min().unwrap_or(0), &self.device, observer)?;
 
-        let (mut values, mut strips, mut done, total) =
-            (Vec::<Values>::new(), [Vec::new(), Vec::new()], 0, counts().sum());
+        let mut values = Vec::<Values>::new();
+        let mut strips = [Vec::new(), Vec::new()];
+        let mut done = 0;
+        let total = counts().sum();
         for (_, pairs) in &fonts {
             let mut tally = meter.tally(1);
             for start in (0..pairs.len()).step_by(meter.chunk()) {
-                let [made, real] = self.glyphs(pairs, start..pairs.len().min(start + meter.chunk()), size)?;
+                let [generated, real] =
+                    self.glyphs(pairs, start..pairs.len().min(start + meter.chunk()), size)?;
                 if start == 0 {
                     let shown = Row::share_of_strip(fonts.len()).min(Row::STRIP - strips[0].len());
                     strips
                         .iter_mut()
-                        .zip([&made, &real])
+                        .zip([&generated, &real])
                         .for_each(|(strip, glyphs)| strip.extend(glyphs.iter().take(shown).cloned()));
                 }
                 done += real.len();
-                tally.add(&real, &[made]);
-                progress(Progress { stage: "Scoring", done, total });
+                tally.add(&real, &[generated]);
+                observer.report(Stage::Scoring, done, total)?;
             }
             values.extend(tally.finish()?);
         }
-        let [made, real] = strips;
+        let [generated, real] = strips;
         let rows = vec![
             Row {
-                name: self.made.display().to_string(),
+                name: self.generated.display().to_string(),
                 scores: Score::of_each(&[mean_over(&values)]),
-                strip: made,
+                strip: generated,
             },
             Row { name: self.real.display().to_string(), scores: Default::default(), strip: real },
         ];
@@ -109,13 +118,19 @@ impl Comparison {
     }
 
     fn mismatch(&self, cause: impl ToString) -> EvalError {
-        EvalError::Mismatch { made: self.made.clone(), real: self.real.clone(), cause: cause.to_string() }
+        EvalError::Mismatch {
+            generated: self.generated.clone(),
+            real: self.real.clone(),
+            cause: cause.to_string(),
+        }
     }
 
     fn fonts(&self) -> Result<Vec<(String, Pairs)>, EvalError> {
-        match [&self.made, &self.real].map(|path| (path.is_dir(), path)) {
-            [(true, made), (true, real)] => self.folders([list_pictures(made)?, list_pictures(real)?]),
-            [(false, made), (false, real)] => self.faces([Face::open(made)?, Face::open(real)?]),
+        match [&self.generated, &self.real].map(|path| (path.is_dir(), path)) {
+            [(true, generated), (true, real)] => {
+                self.folders([list_pictures(generated)?, list_pictures(real)?])
+            }
+            [(false, generated), (false, real)] => self.faces([Face::open(generated)?, Face::open(real)?]),
             [(false, file), _] | [_, (false, file)] => {
                 file.metadata().map_err(DataError::reading(file))?;
                 Err(self.mismatch("one is a folder and the other is not. Give two folders or two fonts"))
@@ -125,7 +140,7 @@ impl Comparison {
 
     fn folders(&self, mut sets: [PictureSet; 2]) -> Result<Vec<(String, Pairs)>, EvalError> {
         if let Some(characters) = &self.characters {
-            for (set, folder) in sets.iter_mut().zip([&self.made, &self.real]) {
+            for (set, folder) in sets.iter_mut().zip([&self.generated, &self.real]) {
                 for (font, pictures) in set {
                     pictures
                         .retain(|key, _| key.parse().is_ok_and(|character| characters.contains(&character)));
@@ -150,23 +165,27 @@ impl Comparison {
                 )));
             }
         }
-        let [made, real] = sets;
-        let font = |((name, made), real): (
+        let [generated, real] = sets;
+        let font = |((name, generated), real): (
             (String, std::collections::BTreeMap<_, _>),
             std::collections::BTreeMap<_, _>,
         )| {
-            (name, Pairs::Pictures(made.into_values().zip(real.into_values()).map(Into::into).collect()))
+            (name, Pairs::Pictures(generated.into_values().zip(real.into_values()).map(Into::into).collect()))
         };
-        Ok(made.into_iter().zip(real.into_values()).map(font).collect())
+        Ok(generated.into_iter().zip(real.into_values()).map(font).collect())
     }
 
     fn faces(&self, faces: [Face; 2]) -> Result<Vec<(String, Pairs)>, EvalError> {
-        let [made, real] = [faces[0].characters()?, faces[1].characters()?];
+        let [generated, real] = [faces[0].characters()?, faces[1].characters()?];
         let shared = || {
-            made.intersection(&real).copied().filter(|&character| Script::of(character).is_some()).collect()
+            generated
+                .intersection(&real)
+                .copied()
+                .filter(|&character| Script::of(character).is_some())
+                .collect()
         };
         let characters = self.characters.clone().unwrap_or_else(shared);
-        self.check_has(&self.made, &characters, |character| made.contains(&character))?;
+        self.check_has(&self.generated, &characters, |character| generated.contains(&character))?;
         self.check_has(&self.real, &characters, |character| real.contains(&character))?;
         Ok(vec![(faces[1].name(), Pairs::Characters(faces, characters.into_iter().collect()))])
     }
@@ -199,11 +218,7 @@ impl Comparison {
     ) -> Result<[Vec<Glyph>; 2], EvalError> {
         let picture = |path: &PathBuf| match Glyph::open(path)? {
             glyph if glyph.side() == size || self.size.is_some() => Ok(glyph.resized(size)),
-            glyph => Err(self.mismatch(format_args!(
-                "{} is {} px, not {size}. `--size` resizes all",
-                path.display(),
-                glyph.side()
-            ))),
+            glyph => Err(EvalError::OtherSize { path: path.clone(), found: glyph.side(), size }),
         };
         let side = |side: usize| match pairs {
             Pairs::Pictures(paths) => {

@@ -1,7 +1,7 @@
 //! Pretrained weights, from a local file or from huggingface.co by name.
 
-use crate::{EvalError, Progress};
-use fontgen_data::OutputFile;
+use crate::EvalError;
+use fontgen_data::{Observer, OutputFile, Stage};
 use std::convert::Infallible;
 use std::error::Error;
 use std::io::Read;
@@ -39,10 +39,10 @@ impl FromStr for Pretrained {
 
 impl Pretrained {
     /// The file, downloaded if need be.
-    pub(crate) fn fetch(&self, progress: &mut dyn FnMut(Progress)) -> Result<PathBuf, EvalError> {
+    pub(crate) fn fetch(&self, observer: &Observer) -> Result<PathBuf, EvalError> {
         match self {
             Self::File(path) => Ok(path.clone()),
-            Self::Hub(name) => cached(name, progress)
+            Self::Hub(name) => cached(name, observer)
                 .map_err(|error| EvalError::Download { name: name.clone(), cause: error.to_string() }),
         }
     }
@@ -53,7 +53,7 @@ impl Pretrained {
     }
 }
 
-fn cached(name: &str, progress: &mut dyn FnMut(Progress)) -> Result<PathBuf, Box<dyn Error>> {
+fn cached(name: &str, observer: &Observer) -> Result<PathBuf, Box<dyn Error>> {
     let cache = dirs::cache_dir().ok_or("there is no cache folder")?;
     let path = cache.join("fontgen").join(format!("{}.safetensors", name.replace('/', "--")));
     if path.exists() {
@@ -70,17 +70,19 @@ fn cached(name: &str, progress: &mut dyn FnMut(Progress)) -> Result<PathBuf, Box
     let body = agent.build().new_agent().get(url).call()?.into_body();
 
     let total = (body.content_length().unwrap_or(0) >> 20) as usize;
-    let (mut reader, mut file, mut megabyte) = (body.into_reader(), OutputFile::create(&path)?, Vec::new());
+    let mut reader = body.into_reader();
+    let mut file = OutputFile::create(&path)?;
+    let mut megabyte = Vec::new();
     for done in 0.. {
         megabyte.clear();
         if (&mut reader).take(1 << 20).read_to_end(&mut megabyte)? == 0 {
             break;
         }
         file.append(&megabyte)?;
-        progress(Progress { stage: "Downloading weights, in MB", done, total });
+        observer.report(Stage::Downloading, done, total)?;
     }
     file.commit()?;
     // A login page of some network must not stay in the cache.
-    fontgen_models::import::Checkpoint::read(&path).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
+    fontgen_models::import::WeightFile::read(&path).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
     Ok(path)
 }

@@ -29,23 +29,15 @@ mod error;
 mod hub;
 mod metrics;
 mod report;
-mod stand_ins;
+mod synthetic;
+pub mod vision;
 
 pub use bench::{Bench, Timing, Work, median_seconds};
 pub use benchmark::Benchmark;
 pub use classifying::{ClassifierRecipe, FontMixFolder, Recognition, RecognitionScores};
 pub use comparison::Comparison;
 pub use error::EvalError;
+pub use fontgen_data::{Progress, Stage};
 pub use hub::Pretrained;
 pub use metrics::{Metric, Moments, Networks, Score, l1, rmse, ssim};
 pub use report::{Case, Report, Row, Table};
-
-/// How far a long job is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub struct Progress {
-    /// What to show beside a progress bar.
-    pub stage: &'static str,
-    pub done: usize,
-    pub total: usize,
-}

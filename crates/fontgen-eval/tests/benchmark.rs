@@ -1,10 +1,10 @@
 //! The protocol, on a pack of the bundled fonts in two weights.
 
 use fontgen_data::{Glyph, NamedSet, PackFont, PackWriter, Sheet, Split, spread};
+use fontgen_eval::vision::ResNetConfig;
 use fontgen_eval::{Benchmark, EvalError, FontMixFolder, Metric, Recognition, Report, Row};
-use fontgen_models::vision::ResNetConfig;
 use fontgen_models::{Device, Method, Model, bundled_sources};
-use fontgen_train::{Job, Preset, train};
+use fontgen_train::{Preset, TrainJob, train};
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use tempfile::TempDir;
@@ -42,7 +42,7 @@ fn benchmark() -> (TempDir, Benchmark) {
     benchmark.seen_characters = CHARACTERS[..SEEN].iter().copied().collect();
     (benchmark.characters, benchmark.references, benchmark.draws, benchmark.seen_fonts) = (10, vec![4], 2, 1);
     (benchmark.adaptation_steps, benchmark.classifies) = (0, false);
-    benchmark.classifier_recipe.network = ResNetConfig { stages: vec![[8, 1], [8, 1]], bottleneck: false };
+    benchmark.classifier_recipe.network = ResNetConfig::new(vec![[8, 1], [8, 1]]);
     (benchmark.classifier_recipe.batch, benchmark.classifier_recipe.steps) = (16, Some(2));
     (folder, benchmark)
 }
@@ -60,11 +60,11 @@ fn tiny_lf_font(folder: &TempDir) -> PathBuf {
     let [pack, config, run] = ["fonts.pack", "tiny.toml", "run"].map(|name| folder.path().join(name));
     std::fs::write(&config, "model = { channels = 2, style_channels = 2 }\nrecipe.batch.references = 20")
         .unwrap();
-    let job = Job {
+    let job = TrainJob {
         config: Some(config),
         steps: Some(2),
         preset: Some(Preset::Small),
-        ..Job::new(Method::LfFont, pack, run)
+        ..TrainJob::new(Method::LfFont, pack, run)
     };
     train(&job, &false.into(), |_| {}).unwrap().model
 }
@@ -135,7 +135,10 @@ fn kept_classifiers_serve_the_same_labels_only() {
     let (folder, mut benchmark) = benchmark();
     (benchmark.classifies, benchmark.classifier_folder) = (true, Some(folder.path().join("kept")));
     let first = run(&benchmark);
-    assert_eq!(benchmark.run(|progress| assert_eq!(progress.stage, "Scoring")).unwrap(), first);
+    assert_eq!(
+        benchmark.run(|progress| assert_eq!(progress.stage, fontgen_eval::Stage::Scoring)).unwrap(),
+        first
+    );
     let changes: [fn(&mut Benchmark); 3] = [
         |other| other.seed = 1,
         |other| other.seen_fonts = 2,

@@ -63,9 +63,9 @@ fn folders_that_do_not_match_are_refused() {
     comparison.size = None;
     Sheet::new(32, 40).save(&folder.path().join("made/1.png")).unwrap();
     assert_refused(&comparison, "32 × 40");
-    comparison.made = folder.path().join("made/1.png");
+    comparison.generated = folder.path().join("made/1.png");
     assert_refused(&comparison, "one is a folder");
-    comparison.made = folder.path().join("nothing");
+    comparison.generated = folder.path().join("nothing");
     assert_refused(&comparison, "cannot be read");
 }
 

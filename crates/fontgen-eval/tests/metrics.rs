@@ -1,12 +1,14 @@
 //! Every metric and network against its Python package: see `vectors/README.md`.
 
-use burn::module::{Param, ParamId};
+use burn::module::Module;
+use burn::module::Param;
 use burn::tensor::{Tensor, TensorData};
 use fontgen_data::Glyph;
+use fontgen_eval::vision::{Backbone, Classifier, Inception, Lpips, ResNetConfig};
 use fontgen_eval::{Comparison, EvalError, Metric, Moments, Networks, Pretrained, l1, rmse, ssim};
-use fontgen_models::import::Checkpoint;
-use fontgen_models::vision::{Backbone, Classifier, Inception, Lpips, ResNetConfig};
-use fontgen_models::{Device, Optimiser, OptimiserConfig, Weights};
+use fontgen_models::Device;
+use fontgen_models::import::WeightFile;
+use fontgen_models::nn::{Optimiser, OptimiserConfig, Weights};
 use safetensors::{Dtype, tensor::TensorView};
 use std::path::{Path, PathBuf};
 
@@ -63,18 +65,21 @@ fn tensors(network: &str) -> Vec<(String, Vec<usize>, Vec<f32>)> {
 
 #[test]
 fn pixel_metrics_agree_with_numpy_and_scikit_image() {
-    let (made, real) = (pictures("made"), pictures("real"));
+    let (generated, real) = (pictures("made"), pictures("real"));
     for (name, metric) in [("/l1", l1 as fn(&Glyph, &Glyph) -> f64), ("/rmse", rmse), ("/ssim", ssim)] {
-        assert_close(made.iter().zip(&real).map(|(made, real)| metric(made, real)), &expected(name));
+        assert_close(
+            generated.iter().zip(&real).map(|(generated, real)| metric(generated, real)),
+            &expected(name),
+        );
     }
 }
 
 #[test]
 fn lpips_agrees_with_its_package_through_both_backbones() {
     for (backbone, name) in [(Backbone::Vgg16, "vgg16"), (Backbone::AlexNet, "alexnet")] {
-        let lpips = Lpips::new(backbone, &Checkpoint::from_tensors(tensors(name)), &Device::flex()).unwrap();
+        let lpips = Lpips::new(backbone, &WeightFile::from_tensors(tensors(name)), &Device::flex()).unwrap();
         assert_close(
-            lpips.distances(&lpips.look(&pictures("made")), &lpips.look(&pictures("real"))),
+            lpips.distances(&lpips.features(&pictures("made")), &lpips.features(&pictures("real"))),
             &expected(&format!("/{name}")),
         );
     }
@@ -82,15 +87,15 @@ fn lpips_agrees_with_its_package_through_both_backbones() {
 
 #[test]
 fn inception_agrees_with_pytorch_fid() {
-    let inception = Inception::new(&Checkpoint::from_tensors(tensors("inception")), &Device::flex()).unwrap();
+    let inception = Inception::new(&WeightFile::from_tensors(tensors("inception")), &Device::flex()).unwrap();
     assert_close(inception.features(&pictures("made")[..2]).into_iter().step_by(16), &expected("/inception"));
 }
 
 #[test]
 fn resnet50_agrees_with_torchvision() {
-    let (device, checkpoint) = (Device::flex(), Checkpoint::from_tensors(tensors("resnet50")));
-    let network = ResNetConfig::resnet50().init(7, 0, &device).unwrap().pretrained(&checkpoint).unwrap();
-    let features = network.features(Classifier::pictures(&pictures("made")[..2], &device), None);
+    let (device, file) = (Device::flex(), WeightFile::from_tensors(tensors("resnet50")));
+    let network = ResNetConfig::resnet50().init(7, 0, &device).unwrap().pretrained(&file).unwrap();
+    let features = network.features(Classifier::pictures(&pictures("made")[..2], &device));
     assert_close(features.into_data().iter::<f32>().step_by(16), &expected("/resnet50"));
 }
 
@@ -108,14 +113,14 @@ fn adamp_agrees_with_its_package_for_each_kind_of_weight() {
         |weight| weight.ones_like(),
     ];
     for (index, length) in lengths.into_iter().enumerate() {
-        let param = Param::initialized(ParamId::new(), matrix(1));
+        let param = Param::from_tensor(matrix(1));
         let mut weights = Weights::of(&param);
         let mut optimiser = Optimiser::new(
-            OptimiserConfig { betas: [0.9, 0.99], weight_decay: 0.2, clip_norm: f64::INFINITY, muon: false },
+            OptimiserConfig { weight_decay: 0.2, ..OptimiserConfig::adam([0.9, 0.99]) },
             &weights,
         );
         for step in 0..3 {
-            let trained = weights.put_into_trainable(param.clone());
+            let trained = weights.put_into(param.clone()).train();
             let loss = (trained.val() / length(trained.val()) * matrix(2 + step)).sum();
             optimiser.projected_step(
                 &mut weights,

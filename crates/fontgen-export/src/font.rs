@@ -1,8 +1,9 @@
 //! A font being put together.
 
 use crate::metrics::Metrics;
-use crate::{ExportError, FamilyName, Node, Outline, extend, ttf, ufo};
+use crate::{ExportError, FamilyName, extend, ttf, ufo};
 use fontgen_data::{Face, OutputFolder, Placement};
+use fontgen_data::{Node, Outline};
 use std::collections::BTreeMap;
 use write_fonts::read::tables::glyf::CurvePoint;
 use write_fonts::tables::glyf::{Contour, SimpleGlyph};

@@ -1,8 +1,9 @@
 //! Writes a font's glyphs as a folder of pictures, named by code point so that any file system takes them.
 
 use crate::font::FontGlyph;
-use crate::{ExportError, Font, Node, Outline};
+use crate::{ExportError, Font};
 use fontgen_data::{DataError, Face, OutputFolder, Sheet, picture_name};
+use fontgen_data::{Node, Outline};
 use kurbo::Point;
 use maud::html;
 use rayon::prelude::*;
@@ -30,7 +31,7 @@ impl Font {
             let svg = html! {
                 svg xmlns="http://www.w3.org/2000/svg" viewBox={ (left) " " (above) " " (right - left) " " (below - above) } {
                     title { (self.family.as_str()) ": " (character) }
-                    path d=(Outline { contours: contours.collect() }.to_path().to_svg()) {}
+                    path d=(Outline::new(contours).to_path().to_svg()) {}
                 }
             };
             folder.write(&picture_name(character, "svg"), Ok(svg.into_string().into()))

@@ -1,7 +1,8 @@
 //! The tracer, against real fonts and plain shapes.
 
+use fontgen_data::Outline;
 use fontgen_data::{Face, Glyph, NamedSet, Placement, spread};
-use fontgen_export::{FamilyName, Font, Outline, trace};
+use fontgen_export::{FamilyName, Font, trace};
 use kurbo::{Circle, ParamCurve, ParamCurveDeriv, PathSeg, Point, Rect, Shape};
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use skrifa::outline::pen::PathElement;

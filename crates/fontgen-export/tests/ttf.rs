@@ -1,7 +1,8 @@
-//! Written fonts, read back by skrifa. `tests/check_font.py` at the root adds OTS, FreeType and a browser.
+//! Written fonts, read back by skrifa. `tests/external/check_font.py` at the root adds OTS, FreeType and a browser.
 
+use fontgen_data::Outline;
 use fontgen_data::{CharSet, Glyph, NamedSet, Placement};
-use fontgen_export::{ExportError, FamilyName, Font, Outline, trace};
+use fontgen_export::{ExportError, FamilyName, Font, trace};
 use rand::{SeedableRng, rngs::ChaCha8Rng, seq::IteratorRandom};
 use skrifa::raw::TableProvider;
 use skrifa::raw::tables::cmap::CmapSubtable;

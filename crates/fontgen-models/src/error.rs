@@ -1,14 +1,15 @@
 //! Why a model cannot be loaded or run.
 
-use fontgen_data::{DataError, FontError};
+use fontgen_data::settings::{SettingError, check_range};
+use fontgen_data::{Cancelled, DataError, FontError};
 use std::path::PathBuf;
 
 /// What is wrong with the contents of a model file or checkpoint.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message documents it")]
-pub enum FileError {
-    #[error("this is not a whole fontgen {kind} ({cause}). Use one that `fontgen train` wrote")]
+pub enum TensorFileError {
+    #[error("this is not a whole fontgen {kind} ({cause})")]
     Unreadable { kind: &'static str, cause: String },
     #[error("this is a {found}, not a {kind}. A run folder holds its model as model.safetensors")]
     OtherKind { kind: &'static str, found: String },
@@ -30,15 +31,23 @@ pub enum ModelError {
     #[error(transparent)]
     Data(#[from] DataError),
     #[error("{path}: {source}")]
-    File { path: PathBuf, source: FileError },
+    File { path: PathBuf, source: TensorFileError },
     #[error("{path}: cannot be imported: {cause}")]
     Import { path: PathBuf, cause: String },
-    #[error("`{setting}` must be {rule}")]
-    Setting { setting: &'static str, rule: String },
+    #[error("{path}: cannot be imported: {fault}")]
+    ImportSettings { path: PathBuf, fault: crate::import::ImportFault },
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
     #[error("no method is called `{0}`: choose from {known}", known = crate::Method::names())]
     UnknownMethod(String),
     #[error("the model draws at {model} px, but a glyph is {glyph} px wide")]
     GlyphSize { model: usize, glyph: usize },
+    #[error("the method was given {given} glyphs, and drew {drawn}")]
+    GlyphCount { given: usize, drawn: usize },
+    #[error("this method has no styles between two others")]
+    NoInterpolation,
     #[error("a style needs at least one reference")]
     NoReferences,
     #[error("{character} cannot be drawn: {reason}")]
@@ -55,21 +64,11 @@ impl From<FontError> for ModelError {
     }
 }
 
-impl ModelError {
-    /// `Ok` if a network that shrinks its maps by `step` can draw glyphs of `size` pixels.
-    pub(crate) fn check_size(size: usize, step: usize) -> Result<(), Self> {
-        Self::check_range("size", size, 32..=512)?;
-        let rule = || format!("a multiple of {step}, not {size}");
-        if size.is_multiple_of(step) { Ok(()) } else { Err(Self::Setting { setting: "size", rule: rule() }) }
+/// `Ok` if a network that shrinks its maps by `step` can draw glyphs of `size` pixels.
+pub(crate) fn check_size(size: usize, step: usize) -> Result<(), SettingError> {
+    check_range("size", size, 32..=512)?;
+    if size.is_multiple_of(step) {
+        return Ok(());
     }
-
-    /// `Ok` if `value` is within `range`.
-    pub fn check_range<T: PartialOrd + std::fmt::Display>(
-        setting: &'static str,
-        value: T,
-        range: std::ops::RangeInclusive<T>,
-    ) -> Result<(), Self> {
-        let rule = || format!("from {} to {}, not {value}", range.start(), range.end());
-        if range.contains(&value) { Ok(()) } else { Err(Self::Setting { setting, rule: rule() }) }
-    }
+    Err(SettingError { setting: "size", rule: format!("a multiple of {step}, not {size}") })
 }

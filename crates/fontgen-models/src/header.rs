@@ -3,10 +3,9 @@
 use crate::cf_font::{Basis, CfFont, Fusion};
 use crate::dg_font::DgFontConfig;
 use crate::lf_font::{Ablation, LfFontConfig};
-use crate::model::MODEL_FILE;
 use crate::tensor_file::Attachments;
 use crate::warp_font::WarpFontConfig;
-use crate::{Device, FileError, Model};
+use crate::{Device, Model, ModelError, TensorFile, TensorFileError};
 use fontgen_data::{Decomposition, Framing, StoredFont};
 use serde::{Deserialize, Serialize};
 
@@ -41,10 +40,18 @@ pub(crate) enum Header {
     },
 }
 
+/// The header of a method from another crate.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CustomHeader<C> {
+    pub(crate) method: String,
+    pub(crate) config: C,
+}
+
 impl Header {
-    pub(crate) fn of(model: &Model) -> Self {
+    /// `None` for a custom model.
+    pub(crate) fn of(model: &Model) -> Option<Self> {
         let framing = model.framing();
-        match model {
+        Some(match model {
             Model::WarpFont(network) => {
                 Self::WarpFont { config: *network.config(), second_phase: network.is_second_phase() }
             }
@@ -62,12 +69,17 @@ impl Header {
                 basis: basis.names(),
                 carries_basis: !basis.carried_fonts().is_empty(),
             },
-        }
+            Model::Custom(_) => return None,
+        })
     }
 
     /// The model with its parameters not yet allocated. It takes what it needs from `attachments`.
-    pub(crate) fn model(self, attachments: &mut Attachments, device: &Device) -> Result<Model, FileError> {
-        let invalid = |error| MODEL_FILE.unreadable(error);
+    pub(crate) fn model(
+        self,
+        attachments: &mut Attachments,
+        device: &Device,
+    ) -> Result<Model, TensorFileError> {
+        let invalid = |error: ModelError| TensorFile::MODEL.unreadable(error);
         let dg_font = |config: DgFontConfig, framing: Framing| {
             let mut network = config.init(0, device).map_err(invalid)?;
             network.framing = framing;
@@ -76,7 +88,7 @@ impl Header {
         let model = match self {
             Self::WarpFont { config, second_phase } => {
                 let network = config.init(0, device).map_err(invalid)?;
-                Model::WarpFont(if second_phase { network.with_new_detours(0) } else { network })
+                Model::WarpFont(if second_phase { network.into_second_phase(0) } else { network })
             }
             Self::LfFont { config, framing, factorised, ablation } => {
                 let decomposition = take(attachments, DECOMPOSITION, Decomposition::from_bytes)?;
@@ -87,9 +99,10 @@ impl Header {
             Self::DgFont { config, framing } => Model::DgFont(dg_font(config, framing)?),
             Self::CfFont { config, framing, fusion, basis, carries_basis } => {
                 let network = dg_font(config, framing)?;
-                let basis = match carries_basis {
-                    true => carried_basis(basis, config.size, attachments)?,
-                    false => Basis::named(&basis).ok_or_else(|| FileError::UnknownBasis(basis.join(", ")))?,
+                let basis = if carries_basis {
+                    carried_basis(basis, config.size, attachments)?
+                } else {
+                    Basis::named(&basis).ok_or_else(|| TensorFileError::UnknownBasis(basis.join(", ")))?
                 };
                 let gauge = network.generator.encoder.clone();
                 Model::CfFont(CfFont::new(network, gauge, basis, fusion).map_err(invalid)?)
@@ -98,7 +111,7 @@ impl Header {
         if model.framing().is_valid() {
             Ok(model)
         } else {
-            Err(MODEL_FILE.unreadable("its `em` is out of range"))
+            Err(TensorFile::MODEL.unreadable("its `em` is out of range"))
         }
     }
 }
@@ -119,7 +132,11 @@ fn basis_name(index: usize) -> String {
     format!("basis.{index}")
 }
 
-fn carried_basis(names: Vec<String>, size: usize, attachments: &mut Attachments) -> Result<Basis, FileError> {
+fn carried_basis(
+    names: Vec<String>,
+    size: usize,
+    attachments: &mut Attachments,
+) -> Result<Basis, TensorFileError> {
     let font = |(index, name)| {
         take(attachments, &basis_name(index), |bytes| StoredFont::from_bytes(name, size, bytes))
     };
@@ -130,7 +147,8 @@ fn take<T>(
     attachments: &mut Attachments,
     name: &str,
     read: impl FnOnce(&[u8]) -> Option<T>,
-) -> Result<T, FileError> {
-    let bytes = attachments.remove(name).ok_or_else(|| FileError::Tensors(format!("{name} is missing")))?;
-    read(&bytes).ok_or_else(|| FileError::Tensors(format!("{name} is damaged")))
+) -> Result<T, TensorFileError> {
+    let bytes =
+        attachments.remove(name).ok_or_else(|| TensorFileError::Tensors(format!("{name} is missing")))?;
+    read(&bytes).ok_or_else(|| TensorFileError::Tensors(format!("{name} is damaged")))
 }

@@ -5,61 +5,52 @@
 //!
 //! ```
 //! # #[cfg(feature = "pretrained")] {
-//! use fontgen_models::{DeviceChoice, Model, Pair, Sample, bundled_sources};
+//! use fontgen_models::{Adaptation, DeviceChoice, Model, Pair, bundled_sources};
 //!
 //! let model = Model::bundled(&DeviceChoice::Cpu.open()?);
 //! let fonts = bundled_sources().0;
-//! let glyph = |font: usize, character| {
-//!     fonts[font].render(&[character], model.size()).unwrap().remove(0).unwrap().glyph
-//! };
-//! // Learn the third font's style from one character, and draw another in it.
-//! let style = model.style(&[Pair { character: '永', source: glyph(0, '永'), target: glyph(2, '永') }])?;
-//! let made = style.draw(&[Sample { character: '字', glyph: glyph(0, '字') }])?;
-//! assert!(made[0].bounds().is_some());
+//! let (sans, kai) = (&fonts[0], &fonts[2]);
+//!
+//! // Learn the kai's style from one character, and draw another in it.
+//! let source = model.samples(sans, &['永'])?.remove(0).glyph;
+//! let target = model.samples(kai, &['永'])?.remove(0).glyph;
+//! let references = [Pair { character: '永', source, target }];
+//! let mut style = model.style(&references)?;
+//! style.adapt(&references, Adaptation::with_steps(5), |_| {})?;
+//! let generated = style.draw(&model.samples(sans, &['字'])?)?;
+//! assert!(generated[0].bounds().is_some());
 //! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The networks are ordinary Burn modules, which Burn's own optimisers can train. [`nn`] has their layers,
+//! and a new method implements [`FontModel`]. `fontgen-engine` goes on from here to finished glyphs.
 
-mod blocks;
 pub mod cf_font;
 pub mod dg_font;
 mod error;
+mod font_model;
 mod header;
-mod images;
-mod imitation;
-mod imitator;
 pub mod import;
 pub mod lf_font;
-pub mod losses;
-mod marks;
 mod method;
 mod model;
-mod optimiser;
+pub mod nn;
 #[cfg(feature = "pretrained")]
 mod pretrained;
-mod review;
 mod style;
 mod tensor_file;
-mod training;
-pub mod vision;
 pub mod warp_font;
-mod weights;
 
 pub use burn;
 pub use burn::tensor::Device;
-pub use error::{FileError, ModelError};
+pub use error::{ModelError, TensorFileError};
+pub use font_model::{FontModel, MethodStyle};
 pub use fontgen_data as data;
 pub use fontgen_ops::{DeviceChoice, DeviceError};
-pub use images::{to_glyphs, to_tensor};
-pub use imitation::{Imitation, Made, Spectrum};
-pub use imitator::Imitator;
 pub use method::Method;
 pub use model::Model;
-pub use optimiser::{Optimiser, OptimiserConfig};
 #[cfg(feature = "pretrained")]
-pub use pretrained::{bundled_sources, regional_sources};
-pub use review::{Reviewed, Reviewer};
-pub use style::{Adaptation, Pair, Sample, Style};
+pub use pretrained::bundled_sources;
+pub use style::{Adaptation, Pair, Sample, Style, batch_size};
 pub use tensor_file::TensorFile;
-pub use training::Training;
-pub use weights::Weights;

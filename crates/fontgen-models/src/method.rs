@@ -1,13 +1,12 @@
 //! The methods, and their names.
 
 use crate::ModelError;
-use serde::{Deserialize, Serialize};
+use serde::{Serialize, Serializer};
 use std::fmt;
 use std::str::FromStr;
 
 /// A way to generate glyphs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
     /// See [`warp_font`](crate::warp_font).
@@ -18,16 +17,13 @@ pub enum Method {
     DgFont,
     /// See [`cf_font`](crate::cf_font).
     CfFont,
+    /// A method from another crate, under the name that its files have. See [`FontModel`](crate::FontModel).
+    Custom(&'static str),
 }
 
 impl Method {
-    /// Every method.
+    /// The four methods of this crate.
     pub const ALL: &[Self] = &[Self::WarpFont, Self::LfFont, Self::DgFont, Self::CfFont];
-
-    /// Whether it learns from the first source font only, and so should be given that one.
-    pub fn has_fixed_source(self) -> bool {
-        matches!(self, Self::LfFont | Self::CfFont)
-    }
 
     pub(crate) fn names() -> String {
         Vec::from_iter(Self::ALL.iter().map(Self::to_string)).join(", ")
@@ -36,7 +32,19 @@ impl Method {
 
 impl fmt::Display for Method {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.serialize(formatter)
+        formatter.write_str(match self {
+            Self::WarpFont => "warp-font",
+            Self::LfFont => "lf-font",
+            Self::DgFont => "dg-font",
+            Self::CfFont => "cf-font",
+            Self::Custom(name) => name,
+        })
+    }
+}
+
+impl Serialize for Method {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

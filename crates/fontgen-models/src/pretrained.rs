@@ -2,8 +2,9 @@
 
 use crate::warp_font::WarpFont;
 use crate::{Device, Model};
-use fontgen_data::{Face, Region, Sources};
+use fontgen_data::{Face, Sources, get_or_make};
 use rayon::prelude::*;
+use std::sync::OnceLock;
 
 impl Model {
     /// The bundled Warp-Font model. It was trained to draw from [`bundled_sources`].
@@ -21,25 +22,13 @@ impl WarpFont {
 }
 
 /// The bundled source fonts: a sans, a serif and a brush-written kai, with the mainland's forms.
+///
+/// The first call unpacks them, and later ones are cheap.
 pub fn bundled_sources() -> Sources {
-    open(&fontgen_assets_sources::ALL)
-}
-
-/// Their counterparts with another region's forms, in the same order. They have only that region's
-/// national set. Taiwan has no kai, and the mainland needs none.
-pub fn regional_sources(region: Region) -> Sources {
-    match region {
-        Region::Japan => open(&fontgen_assets_regions::JAPAN),
-        Region::Taiwan => open(&fontgen_assets_regions::TAIWAN),
-        _ => Sources::default(),
-    }
-}
-
-fn open(files: &[&[u8]]) -> Sources {
-    Sources(
-        files
-            .par_iter()
-            .map(|bytes| Face::from_bytes(bytes, 0).expect("the bundled fonts are whole"))
-            .collect(),
-    )
+    static SOURCES: OnceLock<Sources> = OnceLock::new();
+    let unpack = || {
+        let faces = fontgen_assets_sources::ALL.par_iter().map(|bytes| Face::from_bytes(bytes, 0));
+        faces.collect::<Result<_, _>>().map(Sources)
+    };
+    get_or_make(&SOURCES, unpack).expect("the bundled fonts are whole").clone()
 }

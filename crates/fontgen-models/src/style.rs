@@ -1,10 +1,10 @@
 //! What every method takes and gives.
 
-use crate::ModelError;
-use crate::marks::{Marks, is_mark};
-use fontgen_data::{Glyph, spread};
+use crate::{MethodStyle, ModelError};
+use fontgen_data::settings::check_range;
+use fontgen_data::{Cancelled, Glyph, Observer, Progress, is_mark};
 use rayon::prelude::*;
-use std::any::Any;
+use std::fmt;
 use std::ops::{Add, Mul};
 
 /// A character and a picture of it.
@@ -27,146 +27,149 @@ pub struct Pair {
     pub target: Glyph,
 }
 
+impl Pair {
+    /// The source glyph, as [`Style::draw`] takes it.
+    pub fn source_sample(&self) -> Sample {
+        Sample { character: self.character, glyph: self.source.clone() }
+    }
+}
+
 /// How a style is tuned to reproduce its references.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Adaptation {
-    /// Optimiser steps, at most: see [`Model::adaptation_steps`](crate::Model::adaptation_steps).
-    /// With none, only the weight of the strokes is matched.
+    /// Optimiser steps, at most. LF-Font and DG-Font take none, and CF-Font has its own limit. With none,
+    /// Warp-Font still matches the layout and the weight of the strokes.
     pub steps: usize,
     /// Picks each step's references, where there are more than fit in a batch.
     pub seed: u64,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
+}
+
+impl Adaptation {
+    /// So many steps, with seed 0.
+    pub const fn with_steps(steps: usize) -> Self {
+        Self { steps, seed: 0, _non_exhaustive: () }
+    }
 }
 
 impl Default for Adaptation {
     fn default() -> Self {
-        Self { steps: 60, seed: 0 }
+        Self::with_steps(60)
     }
 }
 
-/// A method's side of [`Style`]. Glyphs have the model's size, and batches are not empty.
-pub(crate) trait Drawer: Any + Send + Sync {
-    fn draw(&self, sources: &[Sample]) -> Vec<Glyph>;
-
-    /// Like `draw`, keeping closer to the sources by a `caution` of up to 1. A method that cannot gives no glyphs.
-    fn draw_cautiously(&self, _sources: &[Sample], _caution: f32) -> Vec<Glyph> {
-        Vec::new()
-    }
-
-    /// The style that lies `share` of the way to `other`, which is of the same model: see [`alike`].
-    fn towards(&self, other: &dyn Drawer, share: f32) -> Box<dyn Drawer>;
-
-    /// Glyphs between two characters, if the method has any.
-    fn draw_between(&self, _sources: &[Sample; 2], _shares: &[f32]) -> Option<Vec<Glyph>> {
-        None
-    }
-
-    /// Why `draw` must not be given `character`, if so.
-    fn obstacle(&self, _character: char) -> Option<&'static str> {
-        None
-    }
-
-    /// By default, one minus the correlation of the redrawn references with the real ones.
-    fn error_on(&self, references: &[Pair]) -> f32 {
-        let drawable =
-            Vec::from_iter(references.iter().filter(|pair| self.obstacle(pair.character).is_none()));
-        let pairs = Vec::from_iter(spread(&drawable, 2 * Style::BATCH));
-        let sources =
-            pairs.iter().map(|pair| Sample { character: pair.character, glyph: pair.source.clone() });
-        let made = in_batches(&Vec::from_iter(sources), |batch| self.draw(batch));
-        made.iter().zip(&pairs).map(|(made, pair)| 1.0 - made.correlation(&pair.target)).sum::<f32>()
-            / pairs.len().max(1) as f32
-    }
-
-    fn adapt(&mut self, _references: &[Pair], _: Adaptation, _progress: &mut dyn FnMut(usize)) {}
-}
-
-/// A drawer of the same model, as its own type.
-pub(crate) fn alike<D: Drawer>(other: &dyn Drawer) -> &D {
-    (other as &dyn Any).downcast_ref().expect("both styles are of one model")
-}
-
-/// The value that lies `share` of the way from one to another.
-pub(crate) fn between<T: Add<Output = T> + Mul<f32, Output = T>>(from: T, to: T, share: f32) -> T {
-    from * (1.0 - share) + to * share
-}
-
-/// A model that has seen references and draws like them.
+/// A model that has seen references and draws like them. [`Model::style`](crate::Model::style) gives one.
 pub struct Style {
     pub(crate) size: usize,
-    pub(crate) drawer: Box<dyn Drawer>,
-    pub(crate) marks: Marks,
+    pub(crate) method: Box<dyn MethodStyle>,
 }
 
 impl Style {
-    /// Glyphs that go through the network together.
-    pub(crate) const BATCH: usize = 8;
-
-    /// Fewer of large glyphs, so that a model's header cannot claim much memory by its size alone.
-    pub(crate) fn batch(size: usize) -> usize {
-        (Self::BATCH * 128 * 128 / (size * size)).clamp(1, Self::BATCH)
-    }
-
-    /// Why this style cannot draw `character`, if so. Only LF-Font's first phase has such characters.
-    pub fn obstacle(&self, character: char) -> Option<&'static str> {
-        if is_mark(character) { None } else { self.drawer.obstacle(character) }
-    }
-
-    /// Redraws source glyphs in this style. A character with an [`obstacle`](Self::obstacle) is refused.
-    pub fn draw(&self, sources: &[Sample]) -> Result<Vec<Glyph>, ModelError> {
-        check_sizes(self.size, sources.iter().map(|source| &source.glyph))?;
-        let undrawable = |&Sample { character, .. }| {
-            Some(ModelError::Undrawable { character, reason: self.obstacle(character)? })
-        };
-        if let Some(error) = sources.iter().find_map(undrawable) {
-            return Err(error);
-        }
-        let (marks, letters): (Vec<_>, Vec<_>) =
-            sources.iter().cloned().partition(|source| is_mark(source.character));
-        let mut marks = in_batches(&marks, |batch| self.marks.draw(batch)).into_iter();
-        let mut letters = in_batches(&letters, |batch| self.drawer.draw(batch)).into_iter();
-        let next = |source: &Sample| if is_mark(source.character) { marks.next() } else { letters.next() };
-        Ok(sources.iter().filter_map(next).collect())
-    }
-
-    /// See [`Drawer::draw_cautiously`].
-    pub(crate) fn draw_cautiously(&self, letters: &[Sample], caution: f32) -> Vec<Glyph> {
-        in_batches(letters, |batch| self.drawer.draw_cautiously(batch, caution))
-    }
-
-    /// `other` must be of the same model.
-    pub(crate) fn towards(&self, other: &Self, share: f32) -> Self {
-        Self {
-            size: self.size,
-            drawer: self.drawer.towards(&*other.drawer, share),
-            marks: self.marks.towards(&other.marks, share),
-        }
-    }
-
-    /// Tunes the style to reproduce `references`. `progress` hears the number of steps done.
+    /// Tunes the style to reproduce `references`.
     pub fn adapt(
         &mut self,
         references: &[Pair],
         adaptation: Adaptation,
-        mut progress: impl FnMut(usize),
+        progress: impl FnMut(Progress) + Send,
     ) -> Result<(), ModelError> {
-        check_references(self.size, references)?;
-        self.drawer.adapt(references, adaptation, &mut progress);
-        self.marks.match_weight(references);
-        Ok(())
+        self.adapt_observed(references, adaptation, &Observer::new(progress))
     }
 
-    /// How badly this style redraws `references` from their sources, by the method's own measure.
-    /// It is for comparing source fonts.
+    /// Like [`adapt`](Self::adapt), and can be cancelled. The style is then only partly tuned.
+    pub fn adapt_observed(
+        &mut self,
+        references: &[Pair],
+        adaptation: Adaptation,
+        observer: &Observer,
+    ) -> Result<(), ModelError> {
+        check_references(self.size, references)?;
+        Ok(self.method.adapt(references, adaptation, observer)?)
+    }
+
+    /// Why this style cannot draw `character`, if so. Only LF-Font's first phase has such characters.
+    pub fn obstacle(&self, character: char) -> Option<&'static str> {
+        if is_mark(character) { None } else { self.method.obstacle(character) }
+    }
+
+    /// Redraws source glyphs in this style. Punctuation comes back unchanged: see [`is_mark`]. A character
+    /// with an [`obstacle`](Self::obstacle) is refused.
+    pub fn draw(&self, sources: &[Sample]) -> Result<Vec<Glyph>, ModelError> {
+        self.draw_observed(sources, &Observer::default())
+    }
+
+    /// Like [`draw`](Self::draw), and can be cancelled. It reports no progress.
+    pub fn draw_observed(&self, sources: &[Sample], observer: &Observer) -> Result<Vec<Glyph>, ModelError> {
+        check_sizes(self.size, sources.iter().map(|source| &source.glyph))?;
+        for &Sample { character, .. } in sources {
+            if let Some(reason) = self.obstacle(character) {
+                return Err(ModelError::Undrawable { character, reason });
+            }
+        }
+        let letters = Vec::from_iter(sources.iter().filter(|source| !is_mark(source.character)).cloned());
+        let drawn = in_batches(&letters, observer, |batch| self.method.draw(batch))?;
+        if drawn.len() != letters.len() {
+            return Err(ModelError::GlyphCount { given: letters.len(), drawn: drawn.len() });
+        }
+        check_sizes(self.size, drawn.iter())?;
+
+        let mut drawn = drawn.into_iter();
+        let next = |source: &Sample| {
+            if is_mark(source.character) { Some(source.glyph.clone()) } else { drawn.next() }
+        };
+        Ok(sources.iter().filter_map(next).collect())
+    }
+
+    /// The style that lies `share` of the way from this one to `other`, from 0 to 1.
+    ///
+    /// # Panics
+    ///
+    /// It may if the styles are of two models of one method.
+    pub fn interpolate(&self, other: &Self, share: f32) -> Result<Self, ModelError> {
+        check_range("share", share, 0.0..=1.0)?;
+        let method = self.method.interpolate(&*other.method, share).ok_or(ModelError::NoInterpolation)?;
+        Ok(Self { size: self.size, method })
+    }
+
+    /// See [`MethodStyle::error_on`].
     pub fn error_on(&self, references: &[Pair]) -> Result<f32, ModelError> {
         check_references(self.size, references)?;
-        Ok(self.drawer.error_on(references))
+        Ok(self.method.error_on(references))
+    }
+
+    /// The method's own style, such as a [`WarpStyle`](crate::warp_font::WarpStyle), if it has that type.
+    pub fn downcast_ref<S: MethodStyle>(&self) -> Option<&S> {
+        self.method.downcast_ref()
     }
 }
 
+impl fmt::Debug for Style {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Style").field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
+/// Glyphs that go through a network together: fewer of large ones, so that a model's header cannot claim
+/// much memory by its size alone.
+pub fn batch_size(glyph_size: usize) -> usize {
+    const MOST: usize = 8;
+    (MOST * 128 * 128 / glyph_size.max(1).pow(2)).clamp(1, MOST)
+}
+
 /// Batches run side by side, so that cores are not idle during the small operations.
-fn in_batches(sources: &[Sample], draw: impl Fn(&[Sample]) -> Vec<Glyph> + Send + Sync) -> Vec<Glyph> {
-    let batch = sources.first().map_or(1, |source| Style::batch(source.glyph.side()));
-    sources.par_chunks(batch).flat_map_iter(draw).collect()
+pub(crate) fn in_batches(
+    sources: &[Sample],
+    observer: &Observer,
+    draw: impl Fn(&[Sample]) -> Vec<Glyph> + Sync,
+) -> Result<Vec<Glyph>, Cancelled> {
+    let size = sources.first().map_or(1, |source| batch_size(source.glyph.side()));
+    let batches = sources.par_chunks(size).map(|batch| observer.check().map(|()| draw(batch)));
+    Ok(batches.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+}
+
+/// The value that lies `share` of the way from one to another.
+pub(crate) fn lerp<T: Add<Output = T> + Mul<f32, Output = T>>(from: T, to: T, share: f32) -> T {
+    from * (1.0 - share) + to * share
 }
 
 pub(crate) fn check_references(size: usize, references: &[Pair]) -> Result<(), ModelError> {
@@ -180,8 +183,8 @@ pub(crate) fn check_sizes<'a>(
     model: usize,
     glyphs: impl Iterator<Item = &'a Glyph>,
 ) -> Result<(), ModelError> {
-    glyphs
-        .map(Glyph::side)
-        .find(|&side| side != model)
-        .map_or(Ok(()), |glyph| Err(ModelError::GlyphSize { model, glyph }))
+    match glyphs.map(Glyph::side).find(|&side| side != model) {
+        Some(glyph) => Err(ModelError::GlyphSize { model, glyph }),
+        None => Ok(()),
+    }
 }

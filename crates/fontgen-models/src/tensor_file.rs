@@ -1,8 +1,7 @@
 //! Safetensors files with a versioned header: the container of models and checkpoints.
 
-use crate::images::floats;
-use crate::weights::Weight;
-use crate::{FileError, ModelError, Weights};
+use crate::nn::{Weight, Weights, to_floats};
+use crate::{ModelError, TensorFileError};
 use burn::tensor::{Device, Tensor, TensorData};
 use fontgen_data::{OutputFile, read_limited};
 use safetensors::{Dtype, SafeTensors, tensor::TensorView};
@@ -35,6 +34,9 @@ pub struct TensorFile {
 }
 
 impl TensorFile {
+    /// A model file.
+    pub const MODEL: Self = Self { kind: "model", version: 1 };
+
     /// Writes the file, all or nothing.
     pub fn save(self, path: &Path, header: &impl Serialize, weights: &Weights) -> Result<(), ModelError> {
         self.save_with(path, header, weights, &Attachments::new())
@@ -50,7 +52,7 @@ impl TensorFile {
         let envelope = Envelope { kind: self.kind.to_owned(), format: self.version, header };
         let metadata = [(KEY.to_owned(), serde_json::to_string(&envelope).expect("a header is plain data"))];
         let as_bytes = |weight: &Weight| {
-            Vec::from_iter(floats(weight.values.clone()).into_iter().flat_map(f32::to_le_bytes))
+            Vec::from_iter(to_floats(weight.values.clone()).into_iter().flat_map(f32::to_le_bytes))
         };
         let data: Vec<Vec<u8>> = weights.0.values().map(as_bytes).collect();
         let floats = weights
@@ -71,7 +73,7 @@ impl TensorFile {
         self,
         path: &Path,
         device: &Device,
-        build: impl FnOnce(H, Weights) -> Result<T, FileError>,
+        build: impl FnOnce(H, Weights) -> Result<T, TensorFileError>,
     ) -> Result<T, ModelError> {
         let built =
             self.parse(&read_limited(path, LIMIT_MB)?, device).and_then(|(header, weights, attachments)| {
@@ -81,25 +83,26 @@ impl TensorFile {
         built.map_err(|source| ModelError::File { path: path.to_owned(), source })
     }
 
-    pub(crate) fn unreadable(self, cause: impl ToString) -> FileError {
-        FileError::Unreadable { kind: self.kind, cause: cause.to_string() }
+    /// The error for a file of this kind that is damaged in some way.
+    pub fn unreadable(self, cause: impl ToString) -> TensorFileError {
+        TensorFileError::Unreadable { kind: self.kind, cause: cause.to_string() }
     }
 
     pub(crate) fn parse<H: DeserializeOwned>(
         self,
         bytes: &[u8],
         device: &Device,
-    ) -> Result<(H, Weights, Attachments), FileError> {
+    ) -> Result<(H, Weights, Attachments), TensorFileError> {
         let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(|error| self.unreadable(error))?;
         let json = metadata.metadata().as_ref().and_then(|metadata| metadata.get(KEY));
         let json = json.ok_or_else(|| self.unreadable("it has no fontgen header"))?;
         let envelope: Envelope<serde_json::Value> =
             serde_json::from_str(json).map_err(|error| self.unreadable(error))?;
         if envelope.kind != self.kind {
-            return Err(FileError::OtherKind { kind: self.kind, found: envelope.kind });
+            return Err(TensorFileError::OtherKind { kind: self.kind, found: envelope.kind });
         }
         if envelope.format > self.version {
-            return Err(FileError::Newer { kind: self.kind, version: envelope.format });
+            return Err(TensorFileError::Newer { kind: self.kind, version: envelope.format });
         }
         let header = serde_json::from_value(envelope.header).map_err(|error| self.unreadable(error))?;
 
@@ -111,7 +114,7 @@ impl TensorFile {
             }
             let values = floats_of(view.data());
             if view.dtype() != Dtype::F32 || !values.iter().all(|value| value.is_finite()) {
-                return Err(FileError::Tensors(format!("{name} does not hold finite 32-bit floats")));
+                return Err(TensorFileError::Tensors(format!("{name} does not hold finite 32-bit floats")));
             }
             let length = values.len();
             let values = Tensor::from_data(TensorData::new(values, [length]), device);
@@ -125,6 +128,9 @@ pub(crate) fn floats_of(bytes: &[u8]) -> Vec<f32> {
     bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect()
 }
 
-pub(crate) fn check_all_taken(attachments: &Attachments) -> Result<(), FileError> {
-    attachments.keys().next().map_or(Ok(()), |name| Err(FileError::Tensors(format!("{name} is extra"))))
+pub(crate) fn check_all_taken(attachments: &Attachments) -> Result<(), TensorFileError> {
+    match attachments.keys().next() {
+        Some(name) => Err(TensorFileError::Tensors(format!("{name} is extra"))),
+        None => Ok(()),
+    }
 }

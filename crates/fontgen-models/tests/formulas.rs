@@ -1,12 +1,14 @@
 //! What no parity vector covers, against the papers' formulas worked out the long way.
 
+use burn::module::Module;
 use burn::tensor::{Device, Tensor};
 use fontgen_data::{Decomposition, Glyph, StoredFont};
 use fontgen_models::cf_font::{Basis, CfFont, Fusion, Projection, ProjectionLoss, Signature, Wanted};
 use fontgen_models::dg_font::DgFontConfig;
 use fontgen_models::lf_font::{LfFont, LfFontConfig, Rows};
-use fontgen_models::losses::{cross_entropy, hinge};
-use fontgen_models::{Adaptation, Model, Pair, Sample, Training, Weights};
+use fontgen_models::nn::Weights;
+use fontgen_models::nn::losses::{cross_entropy, hinge};
+use fontgen_models::{Adaptation, Model, Pair, Sample};
 
 const SIZE: usize = 32;
 
@@ -89,9 +91,10 @@ fn projections_are_zero_for_equal_glyphs_grow_with_the_shift_and_bear_blanks() {
     let (device, config) = (Device::flex(), tiny_dg_font());
     let loss = ProjectionLoss::new(SIZE, &device);
     for projection in [Projection::Wdl, Projection::Kl] {
-        let against = |made: Glyph| {
-            let [made, target] = [made, cross(12, 4)].map(|glyph| config.pictures([&glyph], &device));
-            loss.forward(projection, made, target).into_scalar::<f32>()
+        let against = |generated: Glyph| {
+            let [generated, target] =
+                [generated, cross(12, 4)].map(|glyph| config.pictures([&glyph], &device));
+            loss.forward(projection, generated, target).into_scalar::<f32>()
         };
         let [same, near, far, blank] = [cross(12, 4), cross(13, 4), cross(18, 4), cross(0, 0)].map(against);
         assert!(same.abs() < 1e-5 && 1e-3 < near && near < far && blank.is_finite(), "{projection:?}");
@@ -106,11 +109,15 @@ fn refinement_brings_the_references_closer() {
     let references = [Pair { character: '甲', source: cross(12, 2), target: cross(10, 6) }];
     let error_after = |steps| {
         let (mut style, mut done) = (Model::CfFont(model.clone()).style(&references).unwrap(), 0);
-        style.adapt(&references, Adaptation { steps, seed: 0 }, |step| done = step).unwrap();
-        let made = style.draw(&[Sample { character: '甲', glyph: cross(12, 2) }]).unwrap();
+        style.adapt(&references, Adaptation::with_steps(steps), |progress| done = progress.done).unwrap();
+        let generated = style.draw(&[Sample { character: '甲', glyph: cross(12, 2) }]).unwrap();
         (
             done,
-            made[0].coverage().zip(references[0].target.coverage()).map(|(a, b)| (a - b).abs()).sum::<f32>(),
+            generated[0]
+                .coverage()
+                .zip(references[0].target.coverage())
+                .map(|(a, b)| (a - b).abs())
+                .sum::<f32>(),
         )
     };
     let ((_, before), (steps, after)) = (error_after(0), error_after(60));
@@ -123,7 +130,7 @@ fn lf_font() -> (LfFont, Rows) {
         LfFontConfig { size: SIZE, channels: 2, style_channels: 2, factors: 3, ..LfFontConfig::default() };
     let network = config.init(Decomposition::built_in(), 3, &Device::flex()).unwrap().with_new_factors(4);
     let pictures = network.pictures(&[cross(8, 2), cross(14, 5), cross(20, 3)]);
-    let rows = network.encode(pictures, &[&[1, 2], &[1], &[1, 2]], None);
+    let rows = network.encode(pictures, &[&[1, 2], &[1], &[1, 2]]);
     (network, rows)
 }
 
@@ -183,16 +190,15 @@ fn hinge_and_cross_entropy_have_their_textbook_values() {
 #[test]
 fn running_statistics_converge_on_the_batchs_own() {
     let (device, config) = (Device::flex(), DgFontConfig { size: 128, ..tiny_dg_font() });
-    let mut encoder = config.init(5, &device).unwrap().style_encoder;
+    let encoder = config.init(5, &device).unwrap().style_encoder;
     let pictures = config.pictures(&Vec::from_iter((1..5).map(|at| cross(5 * at, at).resized(128))), &device);
     let error =
         |a: Tensor<2>, b: Tensor<2>| ((a - b.clone()).abs().sum() / b.abs().sum()).into_scalar::<f32>();
-    let trained = encoder.forward(pictures.clone(), Some(&Training::new(0)));
-    assert!(error(encoder.forward(pictures.clone(), None), trained.clone()) > 0.3);
+    let training = encoder.clone().train();
+    let trained = training.forward(pictures.clone()).without_autodiff();
+    assert!(error(encoder.forward(pictures.clone()), trained.clone()) > 0.3);
     for _ in 0..120 {
-        let training = Training::new(0);
-        encoder.forward(pictures.clone(), Some(&training));
-        encoder = Weights::of(&encoder).with_statistics(&encoder, &training).put_into(encoder);
+        training.forward(pictures.clone());
     }
-    assert!(error(encoder.forward(pictures, None), trained) < 0.02);
+    assert!(error(training.valid().forward(pictures), trained) < 0.02);
 }

@@ -3,8 +3,9 @@
 mod official;
 
 use fontgen_data::Framing;
-use fontgen_models::import::{Checkpoint, FusionInputs, Job};
-use fontgen_models::{Device, Model, ModelError, Weights};
+use fontgen_models::import::{FusionInputs, ImportJob, WeightFile};
+use fontgen_models::nn::Weights;
+use fontgen_models::{Device, Model, ModelError};
 use official::{DG_FONT, Entry, LF_FONT, table, tensors};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -27,11 +28,11 @@ fn dg_tensors(generator: &str, style_encoder: &str) -> Vec<Entry> {
 }
 
 fn lf_font(tensors: Vec<Entry>) -> Result<Model, ModelError> {
-    Checkpoint::from_tensors(tensors).lf_font(table(TABLE), 128, &Device::flex()).map(Model::LfFont)
+    WeightFile::from_tensors(tensors).lf_font(table(TABLE), 128, &Device::flex()).map(Model::LfFont)
 }
 
 fn dg_font(tensors: Vec<Entry>) -> Result<Model, ModelError> {
-    Checkpoint::from_tensors(tensors).dg_font(80, &Device::flex()).map(Model::DgFont)
+    WeightFile::from_tensors(tensors).dg_font(80, &Device::flex()).map(Model::DgFont)
 }
 
 fn fingerprint(model: Result<Model, ModelError>) -> u32 {
@@ -42,25 +43,25 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
 }
 
-fn lf_job(folder: &Path) -> Job {
+fn lf_job(folder: &Path) -> ImportJob {
     fs::write(folder.join("table.json"), TABLE).unwrap();
-    Job {
+    ImportJob {
         checkpoint: fixture("tests/official/lf-font.pth"),
         decomposition: Some(folder.join("table.json")),
-        ..Job::default()
+        ..ImportJob::default()
     }
 }
 
-fn dg_job() -> Job {
-    Job { checkpoint: fixture("tests/official/dg-font.ckpt"), em: Some(60.0), ..Job::default() }
+fn dg_job() -> ImportJob {
+    ImportJob { checkpoint: fixture("tests/official/dg-font.ckpt"), em: Some(60.0), ..ImportJob::default() }
 }
 
-fn cf_job() -> Job {
+fn cf_job() -> ImportJob {
     let basis = ["bars.ttf", "flawed-and-bars.ttc"]
         .map(|font| fixture("../fontgen-data/tests/fonts").join(font))
         .into();
     let fusion = FusionInputs { first_stage: dg_job().checkpoint, basis, characters: ['二', '甲'].into() };
-    Job { em: None, fusion: Some(fusion), ..dg_job() }
+    ImportJob { em: None, fusion: Some(fusion), ..dg_job() }
 }
 
 #[test]
@@ -164,15 +165,18 @@ fn what_a_checkpoint_does_not_say_is_asked_for() {
     let (lf_job, other) = (lf_job(folder.path()), folder.path().join("other.json"));
     fs::write(&other, r#"{"AC00": [0, 66]}"#).unwrap();
     let cases = [
-        (Job { decomposition: None, ..lf_job.clone() }, "`--decomposition`"),
-        (Job { decomposition: Some(other.clone()), ..lf_job.clone() }, "371 components, and the table 67"),
-        (Job { em: Some(50.0), ..lf_job.clone() }, "neither `--em`"),
-        (Job { size: Some(100), ..lf_job.clone() }, "a multiple of 16"),
-        (Job { em: None, ..dg_job() }, "`--em`"),
-        (Job { em: Some(0.6), ..dg_job() }, "`em` must be from 10 to 80"),
-        (Job { decomposition: Some(other.clone()), ..dg_job() }, "no `--decomposition`"),
-        (Job { checkpoint: other, ..dg_job() }, "not a whole PyTorch file"),
-        (Job { checkpoint: "nowhere.pth".into(), ..dg_job() }, "nowhere.pth: cannot be read"),
+        (ImportJob { decomposition: None, ..lf_job.clone() }, "needs its decomposition table"),
+        (
+            ImportJob { decomposition: Some(other.clone()), ..lf_job.clone() },
+            "371 components, and the table 67",
+        ),
+        (ImportJob { em: Some(50.0), ..lf_job.clone() }, "neither a font size"),
+        (ImportJob { size: Some(100), ..lf_job.clone() }, "a multiple of 16"),
+        (ImportJob { em: None, ..dg_job() }, "at which font size"),
+        (ImportJob { em: Some(0.6), ..dg_job() }, "`em` must be from 10 to 80"),
+        (ImportJob { decomposition: Some(other.clone()), ..dg_job() }, "no decomposition table"),
+        (ImportJob { checkpoint: other, ..dg_job() }, "not a whole PyTorch file"),
+        (ImportJob { checkpoint: "nowhere.pth".into(), ..dg_job() }, "nowhere.pth: cannot be read"),
     ];
     for (job, cause) in cases {
         let message = job.import(&Device::flex()).unwrap_err().to_string();
@@ -188,7 +192,7 @@ fn a_cut_file_is_refused() {
         for length in [0, 20, bytes.len() / 3, bytes.len() - 5000] {
             fs::write(&checkpoint, &bytes[..length]).unwrap();
             assert!(
-                Job { checkpoint: checkpoint.clone(), ..job.clone() }.import(&Device::flex()).is_err(),
+                ImportJob { checkpoint: checkpoint.clone(), ..job.clone() }.import(&Device::flex()).is_err(),
                 "{length}"
             );
         }

@@ -9,15 +9,18 @@ use fontgen_models::{Device, Model, ModelError, Pair};
 use safetensors::{SafeTensors, tensor::TensorView};
 use std::collections::BTreeMap;
 
-const TINY: WarpFontConfig = WarpFontConfig {
-    size: 32,
-    style_dims: 4,
-    field_channels: 4,
-    field_blocks: 1,
-    fine_channels: 4,
-    coarse_channels: 4,
-    coarse_blocks: 1,
-};
+fn tiny_config() -> WarpFontConfig {
+    WarpFontConfig {
+        size: 32,
+        style_dims: 4,
+        field_channels: 4,
+        field_blocks: 1,
+        fine_channels: 4,
+        coarse_channels: 4,
+        coarse_blocks: 1,
+        ..WarpFontConfig::default()
+    }
+}
 
 fn bytes_of(model: &Model) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
@@ -26,7 +29,7 @@ fn bytes_of(model: &Model) -> Vec<u8> {
 }
 
 fn tiny(seed: u64) -> Model {
-    Model::WarpFont(TINY.init(seed, &Device::flex()).unwrap())
+    Model::WarpFont(tiny_config().init(seed, &Device::flex()).unwrap())
 }
 
 fn load(bytes: &[u8]) -> Result<Model, ModelError> {

@@ -4,12 +4,14 @@
 
 mod official;
 
+use burn::module::Module;
 use burn::tensor::{Device, Tensor, TensorData};
 use fontgen_data::Glyph;
 use fontgen_models::cf_font::{Projection, ProjectionLoss};
-use fontgen_models::import::Checkpoint;
-use fontgen_models::losses::mean_difference;
-use fontgen_models::{DeviceChoice, Model, Pair, Sample, Training, Weights};
+use fontgen_models::import::WeightFile;
+use fontgen_models::nn::Weights;
+use fontgen_models::nn::losses::mean_difference;
+use fontgen_models::{DeviceChoice, Model, Pair, Sample};
 use official::{DG_FONT, LF_FONT, table, tensors};
 use safetensors::SafeTensors;
 
@@ -123,18 +125,18 @@ fn lf_font_generator_and_classifier() {
         ids.split_at(vectors.ids("in.row_reference").partition_point(|&reference| reference == 0));
     let decomposition = table(&format!(r#"{{"7532": {first:?}, "4E59": {second:?}, "4E19": {own:?}}}"#));
     let checkpoint =
-        Checkpoint::from_tensors(tensors(LF_FONT, &[("G", "generator."), ("A", "aux_clf.")], |size| size));
+        WeightFile::from_tensors(tensors(LF_FONT, &[("G", "generator."), ("A", "aux_clf.")], |size| size));
     let network = checkpoint.lf_font(decomposition, 128, &device()).unwrap();
     // The paper's count leaves out the running statistics of three batch normalisations.
     assert_eq!(Weights::of(&network).count(), 7_978_014 + 6);
 
     let (references, source) = (vectors.glyphs("in.references"), vectors.glyphs("in.source"));
-    let rows = network.encode(network.pictures(&references), &[first, second], None).features;
+    let rows = network.encode(network.pictures(&references), &[first, second]).features;
     vectors.check("last_channel_mean", channel_means(rows.last.clone()), CLOSE);
     let classifier = checkpoint.lf_classifier(&network).unwrap();
     vectors.check("component_logits", classifier.forward(rows.last.clone(), None), CLOSE);
 
-    let components = network.encode(network.pictures(&source), &[&own], None).features;
+    let components = network.encode(network.pictures(&source), &[&own]).features;
     let style =
         network.recombine(rows.map(|level| level.mean_dim(0)), components.map(|level| level.mean_dim(0)));
     vectors.check("output", network.decode(style, network.pictures(&source)), CLOSE);
@@ -145,9 +147,9 @@ fn lf_font_generator_and_classifier() {
 #[test]
 fn lf_font_discriminator() {
     let (vectors, device) = (Vectors::lf_font(), device());
-    let checkpoint = Checkpoint::from_tensors(tensors(LF_FONT, &[("D", "discriminator.")], |size| size));
-    let discriminator = checkpoint.lf_discriminator(&device).unwrap().normalised(&Training::new(0));
-    let pictures = fontgen_models::to_tensor(&vectors.glyphs("in.target"), &device) * -2.0 + 1.0;
+    let checkpoint = WeightFile::from_tensors(tensors(LF_FONT, &[("D", "discriminator.")], |size| size));
+    let discriminator = checkpoint.lf_discriminator(&device).unwrap().spectrally_normalised();
+    let pictures = fontgen_models::nn::to_tensor(&vectors.glyphs("in.target"), &device) * -2.0 + 1.0;
     let [font, character] = discriminator.forward(pictures, [&[1], &[6]]).logits;
     vectors.check("d_font_logit", font, CLOSE);
     vectors.check("d_char_logit", character, CLOSE);
@@ -158,12 +160,12 @@ fn dg_font_and_cf_font_generator() {
     let (vectors, device) = (Vectors::dg_font(), device());
     let keys = [("G", "G_EMA_state_dict."), ("C", "C_EMA_state_dict.")];
     let network =
-        Checkpoint::from_tensors(tensors(DG_FONT, &keys, |size| size)).dg_font(80, &device).unwrap();
+        WeightFile::from_tensors(tensors(DG_FONT, &keys, |size| size)).dg_font(80, &device).unwrap();
     assert_eq!(Weights::of(&network.generator).count(), 7_804_693);
     let [references, source, target] = ["in.references", "in.source", "in.target"]
         .map(|name| network.config().pictures(&vectors.glyphs(name), &device));
 
-    let style = network.style_encoder.forward(references, None).mean_dim(0);
+    let style = network.style_encoder.forward(references).mean_dim(0);
     vectors.check("style", style.clone(), CLOSE);
     let content = network.generator.encoder.forward(source);
     vectors.check("content_channel_mean", channel_means(content.deep.clone()), CLOSE);
@@ -186,9 +188,9 @@ fn dg_font_and_cf_font_generator() {
 #[test]
 fn dg_font_discriminator_and_r1() {
     let (vectors, device, config) = (Vectors::dg_font(), device(), Default::default());
-    let checkpoint = Checkpoint::from_tensors(tensors(DG_FONT, &[("D", "D_state_dict.")], |size| size));
+    let checkpoint = WeightFile::from_tensors(tensors(DG_FONT, &[("D", "D_state_dict.")], |size| size));
     let discriminator = checkpoint.dg_discriminator(&config, &device).unwrap();
-    let discriminator = Weights::of(&discriminator).put_into_trainable(discriminator);
+    let discriminator = Weights::of(&discriminator).put_into(discriminator).train();
 
     // The release takes element `font` of the flattened [fonts, 2, 2] scores.
     let official = |scores: Tensor<4>| {

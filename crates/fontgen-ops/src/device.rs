@@ -28,20 +28,16 @@ pub enum DeviceError {
     #[error("no device is called `{0}`: choose auto, cpu, wgpu, tch or tch-cuda")]
     Unknown(String),
     /// The `wgpu` feature is off.
-    #[error("this build has no GPU support: rebuild with `--features wgpu`, or use `--device cpu`")]
+    #[error("this build has no GPU support, which needs the Cargo feature `wgpu`")]
     NotBuilt,
     /// wgpu found no adapter.
-    #[error("no GPU was found: install its Vulkan driver, or use `--device cpu`")]
+    #[error("no GPU was found: install its Vulkan driver")]
     NotPresent,
     /// The `tch` feature is off.
-    #[error(
-        "this build has no LibTorch: rebuild with `--features tch` (see docs/devices.md), or use `--device cpu`"
-    )]
+    #[error("this build has no LibTorch, which needs the Cargo feature `tch`")]
     TchNotBuilt,
     /// LibTorch found no CUDA device.
-    #[error(
-        "LibTorch found no CUDA device: install NVIDIA's driver and build against a CUDA LibTorch, or use `--device cpu`"
-    )]
+    #[error("LibTorch found no CUDA device: install NVIDIA's driver and build against a CUDA LibTorch")]
     CudaNotPresent,
 }
 

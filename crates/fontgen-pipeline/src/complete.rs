@@ -1,21 +1,21 @@
 //! Adds the characters that a font lacks, in its own style.
 
-use crate::assembly::Assembly;
-use crate::inputs::{Inputs, Samples};
-use crate::layout::Host;
+use crate::inputs::{Samples, learn_options, open_engine, wanted};
 use crate::output::Output;
-use crate::{Coverage, Job, PipelineError, Progress, Stage, Summary};
+use crate::{Coverage, Job, PipelineError, Progress, Summary};
 use fontgen_data::{
-    CharSet, DataError, Decomposition, Face, NamedSet, Recogniser, References, Script, spread,
+    CharSet, DataError, Decomposition, Face, NamedSet, Observer, Recogniser, Reference, Script, spread,
 };
+use fontgen_engine::{Draft, DrawOptions, Engine, Host};
 use fontgen_export::{FamilyName, Font, check_extensible};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 /// Glyphs that are looked at as references. More teach nothing more in the steps that there are.
 const CANDIDATES: usize = 1200;
 /// With fewer of the missing letters' own script, the font's other letters serve too.
 const ENOUGH: usize = 64;
+/// Candidates that are looked at between two looks at the observer.
+const CHUNK: usize = 256;
 
 /// What [`complete`] writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,16 +34,13 @@ pub enum Extent {
 pub fn complete(
     job: &Job,
     extent: Extent,
-    mut progress: impl FnMut(Progress) + Send,
+    progress: impl FnMut(Progress) + Send,
 ) -> Result<Summary, PipelineError> {
-    rayon::scope(|_| run(job, extent, &mut |stage, done, total| progress(Progress { stage, done, total })))
+    let observer = Observer::new(progress).with_flag(&job.cancel);
+    observer.run(|| run(job, extent, &observer))
 }
 
-fn run(
-    job: &Job,
-    extent: Extent,
-    progress: &mut dyn FnMut(Stage, usize, usize),
-) -> Result<Summary, PipelineError> {
+fn run(job: &Job, extent: Extent, observer: &Observer) -> Result<Summary, PipelineError> {
     let [path] = &job.references[..] else { return Err(PipelineError::OneFont) };
     let output = Output::check(job, false, &[])?;
     if extent == Extent::Whole && output.format.is_folder() {
@@ -51,35 +48,42 @@ fn run(
     }
     let face = Face::open(path)?;
     let family = new_family(job, &output, &face)?;
-    let had = face.characters().map_err(|source| DataError::Font { path: path.clone(), source })?;
+    let had = face.characters_observed(observer).map_err(|error| match error {
+        DataError::Source(source) => DataError::Font { path: path.clone(), source },
+        error => error,
+    })?;
     let asked = job.characters.clone().unwrap_or_else(|| NamedSet::usual_for(&had).for_sentences());
-    let (coverage, inputs) =
-        (Coverage { had: asked.intersection(&had).count(), wanted: asked.len() }, Inputs::open(job)?);
+    let coverage = Coverage { had: asked.intersection(&had).count(), wanted: asked.len() };
+    let engine = open_engine(job)?;
     if coverage.had == coverage.wanted {
         return Err(PipelineError::NothingMissing { path: path.clone(), wanted: coverage.wanted });
     }
-    let missing = inputs.wanted(&asked - &had, &CharSet::new())?;
+    let missing = wanted(engine.catalog(), &(&asked - &had), &CharSet::new())?;
     if extent == Extent::Whole {
-        let refused = |source| PipelineError::Incompletable { path: path.clone(), source };
-        check_extensible(&face, inputs.mapped().intersection(&(&asked - &had)).count()).map_err(refused)?;
+        let added = engine.catalog().coverage().intersection(&(&asked - &had)).count();
+        check_extensible(&face, added)
+            .map_err(|source| PipelineError::Incompletable { path: path.clone(), source })?;
     }
 
-    let references = choose_references(path, &face, &had, &missing, &inputs)?;
-    let (host, steps) =
-        (Host::new(&face, &references.characters())?, inputs.model.adaptation_steps(job.adaptation));
+    let references = choose_references(&engine, &face, &had, &missing, observer)?;
+    if references.is_empty() {
+        return Err(DataError::NoCjkReference { path: path.clone() }.into());
+    }
     // A few characters alone do not show their region, but the font's own do.
-    let imitator = inputs.imitator(job, &if asked.len() < had.len() / 4 { &asked | &had } else { asked });
-    let style = imitator.learn(&references.glyphs, |done| progress(Stage::Adapting, done, steps))?;
-    let mut assembly = Assembly::new(Font::supplementing(family, &face), style.sources(), job).hosted(host);
-    assembly.draw(missing, &style, |done, total| progress(Stage::Drawing, done, total))?;
-
-    let count = references.glyphs.len();
-    let mut finished = assembly.finish(&inputs.model, vec![Samples { references, guesses: BTreeMap::new() }]);
-    if finished.summary.characters == 0 {
+    let telling = if asked.len() < had.len() / 4 { &asked | &had } else { asked };
+    let session = engine.learn(&references, &learn_options(job, &telling), observer)?;
+    let mut draft = Draft::new(Font::supplementing(family, &face), engine.model());
+    draft.credit([face.clone()]);
+    let options = DrawOptions { host: Some(Host::new(&face, &references)), ..DrawOptions::default() };
+    session.draw_into(&mut draft, &missing, &options, observer)?;
+    if draft.character_count() == 0 {
         return Err(PipelineError::NothingDrawn);
     }
-    (finished.summary.references, finished.summary.coverage) = (count, Some(coverage));
-    output.write(finished, (extent == Extent::Whole).then_some(&face))
+
+    let samples = Samples { references, fonts: Vec::new(), left_out: Vec::new(), guesses: BTreeMap::new() };
+    output.write(&draft, &[&samples], (extent == Extent::Whole).then_some(&face), observer)?;
+    let summary = Summary::new(&draft, engine.model(), &[&samples]);
+    Ok(Summary { references: samples.references.len(), coverage: Some(coverage), ..summary })
 }
 
 /// Systems would confuse two fonts of one name, and many licences reserve it.
@@ -98,36 +102,45 @@ fn new_family(job: &Job, output: &Output, face: &Face) -> Result<FamilyName, Pip
 /// The font's letters that have the missing ones' components, without the eighth that are least like
 /// the source fonts': those are mostly other regional forms, or placeholders.
 fn choose_references(
-    path: &Path,
+    engine: &Engine,
     face: &Face,
     had: &CharSet,
     missing: &[char],
-    inputs: &Inputs,
-) -> Result<References, PipelineError> {
+    observer: &Observer,
+) -> Result<Vec<Reference>, PipelineError> {
     let scripts = BTreeSet::from_iter(missing.iter().filter_map(|&character| Script::of(character)));
     let letters = CharSet::from_iter(
-        had.intersection(&inputs.mapped()).copied().filter(|&character| Script::of(character).is_some()),
+        had.intersection(&engine.catalog().coverage())
+            .copied()
+            .filter(|&character| Script::of(character).is_some()),
     );
     let alike = CharSet::from_iter(
         letters.iter().copied().filter(|&c| Script::of(c).is_some_and(|script| scripts.contains(&script))),
     );
     let pool = if alike.len() >= ENOUGH { alike } else { letters };
     let wanted = spread(missing, 4000).copied().collect();
-    let candidates = Vec::from_iter(Decomposition::built_in().covering(&pool, &wanted).take(CANDIDATES));
+    let mut candidates = Vec::new();
+    for candidate in Decomposition::built_in().covering(&pool, &wanted).take(CANDIDATES) {
+        observer.check()?;
+        candidates.push(candidate);
+    }
 
-    let size = inputs.model.size();
-    let (own, guides) = (face.render(&candidates, size)?, inputs.guides.render(&candidates, size)?);
-    let scored =
-        candidates.into_iter().zip(own.into_iter().zip(guides)).filter_map(|(character, (own, guide))| {
-            let (own, guide) = (own?.glyph, guide?.1.glyph);
-            Some((Recogniser::unlikeness(&own, &guide), character, own))
-        });
-    let mut scored = Vec::from_iter(scored);
+    let size = engine.model().size();
+    let guides = engine.catalog().guides();
+    let mut scored = Vec::new();
+    for candidates in candidates.chunks(CHUNK) {
+        observer.check()?;
+        let references = Reference::from_face(face, candidates, size)?;
+        let characters = Vec::from_iter(references.iter().map(|reference| reference.character));
+        for (reference, guide) in references.into_iter().zip(guides.render(&characters, size)?) {
+            if let Some((_, guide)) = guide {
+                scored.push((Recogniser::dissimilarity(&reference.raster, &guide.glyph), reference));
+            }
+        }
+    }
     scored.sort_by(|a, b| a.0.total_cmp(&b.0));
     scored.truncate(scored.len() - scored.len() / 8);
-    if scored.is_empty() {
-        return Err(DataError::NoCjkReference { path: path.to_owned() }.into());
-    }
-    let glyphs = scored.into_iter().map(|(_, character, glyph)| (character, glyph)).collect();
-    Ok(References { glyphs, left_out: Vec::new(), fonts: vec![face.clone()] })
+    let mut references = Vec::from_iter(scored.into_iter().map(|(_, reference)| reference));
+    references.sort_by_key(|reference| reference.character);
+    Ok(references)
 }

@@ -1,6 +1,8 @@
 //! Why no font was made.
 
-use fontgen_data::{DataError, FontError};
+use fontgen_data::settings::SettingError;
+use fontgen_data::{Cancelled, DataError, FontError};
+use fontgen_engine::EngineError;
 use fontgen_export::ExportError;
 use fontgen_models::ModelError;
 use fontgen_scan::{ScanError, TemplateError};
@@ -15,6 +17,12 @@ pub enum PipelineError {
     Data(#[from] DataError),
     #[error(transparent)]
     Model(#[from] ModelError),
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
     #[error(transparent)]
     Export(#[from] ExportError),
     #[error(transparent)]
@@ -32,24 +40,18 @@ pub enum PipelineError {
     #[error("{path}: a template is a PDF file. End the name in .pdf")]
     TemplateFormat { path: PathBuf },
     #[error(
-        "{path}: only .ttf and .woff2 keep a font's own tables. Choose one of those, or use `--only-missing`"
+        "{path}: only .ttf and .woff2 keep a font's own tables. Choose one of those, or write only the new glyphs"
     )]
     WholeFormat { path: PathBuf },
     #[error("one font is completed at a time. Give exactly one")]
     OneFont,
-    #[error(
-        "{path}: cannot take more glyphs, since {source}. `--only-missing` writes them as a fallback font"
-    )]
+    #[error("{path}: cannot take more glyphs, since {source}. They can be written as a fallback font")]
     Incompletable { path: PathBuf, source: ExportError },
-    #[error("{path}: already has all {wanted} characters. Choose others with `--chars`")]
+    #[error("{path}: already has all {wanted} characters. Choose others")]
     NothingMissing { path: PathBuf, wanted: usize },
-    #[error("\"{0}\" is the font's own name, and the completed one needs another. Change `--name`")]
+    #[error("\"{0}\" is the font's own name, and the completed one needs another. Choose a new one")]
     SameFamily(String),
-    #[error(
-        "no source font has any of the references ({0}). Add commoner characters, or a `--source` font with these"
-    )]
-    UnknownReferences(String),
-    #[error("no source font has any of the wanted characters ({0}). Give a `--source` font that has them")]
+    #[error("no source font has any of the wanted characters ({0}). Give a source font that has them")]
     UnknownCharacters(String),
     #[error("a font has one style. Give one share, or write a .png sheet")]
     SeveralShares,

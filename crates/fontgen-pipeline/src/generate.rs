@@ -1,30 +1,39 @@
-//! The whole road: references, style, glyph images, outlines, font file.
+//! The whole road: references, style, glyphs, font file.
 
-use crate::assembly::Assembly;
-use crate::inputs::Inputs;
+use crate::inputs::{Samples, open_engine, wanted};
 use crate::output::Output;
-use crate::{Job, PipelineError, Progress, Stage, Summary};
+use crate::{Job, PipelineError, Progress, Summary};
+use fontgen_data::Observer;
+use fontgen_engine::{Draft, DrawOptions};
 use fontgen_export::Font;
 
+/// References whose finished glyphs are in memory at once.
+const CHUNK: usize = 64;
+
 /// Makes a font from references and writes it. The same job gives the same bytes.
-pub fn generate(job: &Job, mut progress: impl FnMut(Progress) + Send) -> Result<Summary, PipelineError> {
-    // On a thread of the pool, the job works on each kernel itself instead of sleeping until it ends.
-    rayon::scope(|_| run(job, &mut |stage, done, total| progress(Progress { stage, done, total })))
+pub fn generate(job: &Job, progress: impl FnMut(Progress) + Send) -> Result<Summary, PipelineError> {
+    let observer = Observer::new(progress).with_flag(&job.cancel);
+    observer.run(|| run(job, &observer))
 }
 
-fn run(job: &Job, progress: &mut dyn FnMut(Stage, usize, usize)) -> Result<Summary, PipelineError> {
+fn run(job: &Job, observer: &Observer) -> Result<Summary, PipelineError> {
     let output = Output::check(job, false, &[])?;
-    let inputs = Inputs::open(job)?;
-    let samples = inputs.samples(job, &job.references)?;
+    let engine = open_engine(job)?;
+    let samples = Samples::read(job, &job.references, engine.catalog(), observer)?;
     // A picture under a wrongly guessed character would be a wrong glyph in the font.
-    let given = &samples.references.characters() - &samples.guesses.keys().copied().collect();
-    let wanted = inputs.wanted(samples.asked(job), &given)?;
+    let given = Vec::from_iter(
+        samples.references.iter().filter(|given| !samples.guesses.contains_key(&given.character)),
+    );
+    let given_characters = given.iter().map(|reference| reference.character).collect();
+    let wanted = wanted(engine.catalog(), &samples.asked(job), &given_characters)?;
 
-    let (glyphs, steps) = (&samples.references.glyphs, inputs.model.adaptation_steps(job.adaptation));
-    let imitator = inputs.imitator(job, &samples.all_characters(job));
-    let style = imitator.learn(glyphs, |done| progress(Stage::Adapting, done, steps))?;
-    let mut assembly = Assembly::new(Font::new(output.family.clone()), style.sources(), job);
-    assembly.add_references(&Vec::from_iter(given), glyphs)?;
-    assembly.draw(wanted, &style, |done, total| progress(Stage::Drawing, done, total))?;
-    output.write(assembly.finish(&inputs.model, vec![samples]), None)
+    let session = engine.learn(&samples.references, &samples.learn_options(job), observer)?;
+    let mut draft = Draft::new(Font::new(output.family.clone()), engine.model());
+    draft.credit(samples.fonts.clone());
+    for references in given.chunks(CHUNK) {
+        draft.insert(session.finish_references(references, observer)?.into_iter().map(Ok));
+    }
+    session.draw_into(&mut draft, &wanted, &DrawOptions::default(), observer)?;
+    output.write(&draft, &[&samples], None, observer)?;
+    Ok(Summary::new(&draft, engine.model(), &[&samples]))
 }

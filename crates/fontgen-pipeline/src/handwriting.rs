@@ -5,7 +5,7 @@ use crate::pages::scan;
 use fontgen_data::{
     OutputFile, OutputFolder, Picture, References, Region, Sheet, has_extension, map_ahead, picture_name,
 };
-use fontgen_models::{bundled_sources, regional_sources};
+use fontgen_engine::{Catalog, Source};
 use fontgen_scan::{Entry, Paper, ScanError, Template};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -17,16 +17,19 @@ pub fn write_template(template: &Template, paper: Paper, output: &Path) -> Resul
         return Err(PipelineError::TemplateFormat { path: output.to_owned() });
     }
     let characters = template.0.iter().copied().collect();
-    let mut fonts = regional_sources(Region::usual_for(&characters)).0;
-    fonts.retain(|font| characters.is_subset(&font.mapped().collect()));
-    let labels = fonts.into_iter().next().unwrap_or_else(|| bundled_sources().0.remove(0));
-    Ok(OutputFile::save(output, &template.to_pdf(paper, &labels)?)?)
+    let region = Region::usual_for(&characters);
+    let catalog = Catalog::bundled();
+    let has_all =
+        |source: &&Source| source.region() == Some(region) && characters.is_subset(source.coverage());
+    let labels = catalog.sources().iter().find(has_all).unwrap_or(&catalog.sources()[0]).face();
+    Ok(OutputFile::save(output, &template.to_pdf(paper, labels)?)?)
 }
 
 /// Writes each filled box of some photos, or of folders of them, as a picture that is named by its
 /// character. Gives those characters. Of two boxes for one, the first counts.
 pub fn cut_out(photos: &[PathBuf], output: &Path) -> Result<Vec<char>, PipelineError> {
-    let (folder, files) = (OutputFolder::create(output)?, References::files(photos)?);
+    let folder = OutputFolder::create(output)?;
+    let files = References::files(photos)?;
     let page = |path: &PathBuf| {
         let scanned = Picture::at(path).map_or(Ok(Err(ScanError::NoTemplate)), scan)?;
         scanned.map_err(|source| PipelineError::Photo { path: path.clone(), source })
@@ -34,7 +37,9 @@ pub fn cut_out(photos: &[PathBuf], output: &Path) -> Result<Vec<char>, PipelineE
     let mut glyphs = BTreeMap::new();
     for page in map_ahead(&files, page) {
         for Entry { character, glyph } in page? {
-            glyphs.extend(glyph.filter(|_| !glyphs.contains_key(&character)).map(|glyph| (character, glyph)));
+            if let Some(glyph) = glyph {
+                glyphs.entry(character).or_insert(glyph);
+            }
         }
     }
     glyphs.par_iter().try_for_each(|(&character, glyph)| {

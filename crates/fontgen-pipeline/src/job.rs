@@ -1,10 +1,10 @@
-//! What a caller asks for and hears back.
+//! What a caller asks for.
 
-use fontgen_data::{CharSet, LeftOut, Region};
-use fontgen_models::warp_font::Fault;
+use fontgen_data::{CharSet, Region};
 use fontgen_models::{Adaptation, Device};
-use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// A font to make. Start from [`Job::new`].
 #[derive(Clone, Debug)]
@@ -34,6 +34,10 @@ pub struct Job {
     pub unlabelled: bool,
     /// Where to compute.
     pub device: Device,
+    /// Set it from any thread to cancel the job, which then writes nothing. Clones of a job share it.
+    pub cancel: Arc<AtomicBool>,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Job {
@@ -52,80 +56,13 @@ impl Job {
             proof: None,
             unlabelled: false,
             device: Device::flex(),
+            cancel: Arc::default(),
+            _non_exhaustive: (),
         }
     }
 
     /// Likewise for [`complete`](crate::complete). A whole font has more to teach, so it is tuned to for longer.
     pub fn completing(font: impl Into<PathBuf>, output: impl Into<PathBuf>) -> Self {
-        Self { adaptation: Adaptation { steps: 300, seed: 0 }, ..Self::new([font], output) }
+        Self { adaptation: Adaptation::with_steps(300), ..Self::new([font], output) }
     }
-}
-
-/// The long parts of a job, in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stage {
-    /// Tuning the model to the references, counted in steps.
-    Adapting,
-    /// Drawing and tracing, counted in characters.
-    Drawing,
-}
-
-impl Stage {
-    /// What to show beside a progress bar.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Adapting => "Learning the style",
-            Self::Drawing => "Drawing",
-        }
-    }
-}
-
-/// How far a job is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub struct Progress {
-    pub stage: Stage,
-    pub done: usize,
-    pub total: usize,
-}
-
-/// How many of the wanted characters a font had before it was completed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub struct Coverage {
-    pub had: usize,
-    pub wanted: usize,
-}
-
-/// What went into the font, and what did not.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The font's family name.
-    pub family: String,
-    /// How many characters it has, without the spaces. Of a completed font, only the new ones.
-    pub characters: usize,
-    /// How many of them are the references themselves. Of a completed font, how many of its own served.
-    pub references: usize,
-    /// Only for a completed font.
-    pub coverage: Option<Coverage>,
-    /// Wanted characters that no source font has.
-    pub missing: Vec<char>,
-    /// Wanted characters that the model cannot draw from these references, by the reason.
-    pub undrawable: BTreeMap<&'static str, Vec<char>>,
-    /// Generated characters that still fail the check against their source glyphs, the worst first.
-    pub doubtful: Vec<(char, Fault)>,
-    /// How many glyphs failed that check at first, and were drawn again.
-    pub redrawn: usize,
-    /// Reference pictures that were not used.
-    pub left_out: Vec<LeftOut>,
-    /// The character that each unlabelled picture was taken for.
-    pub guesses: BTreeMap<PathBuf, char>,
-    /// The source fonts that gave strokes, the preferred one first.
-    pub sources: Vec<String>,
-    /// The fonts that a CF-Font model blends. The sources then give only what these lack.
-    pub basis: Vec<String>,
-    /// Each variable font among the inputs, with the instance that was used.
-    pub instances: Vec<(String, String)>,
 }

@@ -1,6 +1,7 @@
 //! Sample glyphs to an installable Chinese, Japanese or Korean font in one call.
 //!
 //! [`generate`] takes pictures, a font or photos of a [`Template`]. [`complete`] adds what a font lacks.
+//! Each job reads its files, runs on a `fontgen_engine::Session`, and writes its output.
 //!
 //! ```
 //! use fontgen_pipeline::{Job, characters_in, generate};
@@ -15,25 +16,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod assembly;
 mod complete;
 mod error;
 mod generate;
 mod handwriting;
 mod inputs;
 mod job;
-mod layout;
 mod mix;
 mod output;
 mod pages;
+mod summary;
 
 pub use complete::{Extent, complete};
 pub use error::PipelineError;
-pub use fontgen_data::{CharSet, LeftOut, NamedSet, Region, Script, characters_in, characters_in_file};
-pub use fontgen_models::warp_font::Fault;
+pub use fontgen_data::{
+    CharSet, LeftOut, NamedSet, Progress, Region, Script, Stage, characters_in, characters_in_file,
+};
+pub use fontgen_engine::Fault;
 pub use fontgen_models::{Adaptation, Device, DeviceChoice};
-pub use fontgen_scan::{Paper, Template};
+pub use fontgen_scan::{Paper, ScanError, Template};
 pub use generate::generate;
 pub use handwriting::{cut_out, write_template};
-pub use job::{Coverage, Job, Progress, Stage, Summary};
+pub use job::Job;
 pub use mix::{Between, mix};
+pub use summary::{Coverage, Summary};

@@ -1,12 +1,12 @@
 //! Interpolation between two styles or between characters, as a sheet or as a font.
 
-use crate::assembly::{Assembly, Finished};
-use crate::inputs::Inputs;
+use crate::inputs::{Samples, open_engine, wanted};
 use crate::output::{Format, Output};
 use crate::{Job, PipelineError, Progress, Stage, Summary};
-use fontgen_data::{CharSet, Glyph, Script, Sheet, spread};
+use fontgen_data::settings::check_range;
+use fontgen_data::{CharSet, Glyph, Observer, Script, Sheet, spread};
+use fontgen_engine::{Draft, DrawOptions, Engine, lf_font};
 use fontgen_export::Font;
-use fontgen_models::{ModelError, Reviewed};
 use std::path::PathBuf;
 
 /// The most glyphs of a sheet, or between characters.
@@ -32,7 +32,7 @@ pub fn mix(
     job: &Job,
     between: &Between,
     shares: &[f32],
-    mut progress: impl FnMut(Progress) + Send,
+    progress: impl FnMut(Progress) + Send,
 ) -> Result<Summary, PipelineError> {
     let others = if let Between::Styles(others) = between { &others[..] } else { &[] };
     let output = Output::check(job, true, others)?;
@@ -43,34 +43,34 @@ pub fn mix(
         ([], _) => &SHARES[..],
         _ => shares,
     };
-    shares.iter().try_for_each(|&share| ModelError::check_range("share", share, 0.0..=1.0))?;
-    rayon::scope(|_| {
-        let progress = &mut |stage, done, total| progress(Progress { stage, done, total });
-        let mixer = Mixer { job, inputs: Inputs::open(job)?, output, shares, is_sheet };
+    for &share in shares {
+        check_range("share", share, 0.0..=1.0)?;
+    }
+    let observer = &Observer::new(progress).with_flag(&job.cancel);
+    observer.run(|| {
+        let mix = Mix { job, engine: open_engine(job)?, output, shares, is_sheet, observer };
         match between {
-            Between::Styles(others) => mixer.styles(others, progress),
-            Between::Characters(pairs) => mixer.characters(pairs, progress),
+            Between::Styles(others) => mix.styles(others),
+            Between::Characters(pairs) => mix.characters(pairs),
         }
     })
 }
 
-struct Mixer<'a> {
+struct Mix<'a, 'b> {
     job: &'a Job,
-    inputs: Inputs,
+    engine: Engine,
     output: Output<'a>,
     shares: &'a [f32],
     is_sheet: bool,
+    observer: &'a Observer<'b>,
 }
 
-impl Mixer<'_> {
-    fn styles(
-        &self,
-        others: &[PathBuf],
-        progress: &mut dyn FnMut(Stage, usize, usize),
-    ) -> Result<Summary, PipelineError> {
-        let Self { job, inputs, .. } = self;
-        let samples = vec![inputs.samples(job, &job.references)?, inputs.samples(job, others)?];
-        let mut wanted = inputs.wanted(samples[0].asked(job), &CharSet::new())?;
+impl Mix<'_, '_> {
+    fn styles(&self, others: &[PathBuf]) -> Result<Summary, PipelineError> {
+        let Self { job, engine, observer, .. } = self;
+        let first = Samples::read(job, &job.references, engine.catalog(), observer)?;
+        let second = Samples::read(job, others, engine.catalog(), observer)?;
+        let mut wanted = wanted(engine.catalog(), &first.asked(job), &CharSet::new())?;
         if self.is_sheet {
             if job.characters.is_none() {
                 wanted.retain(|&character| Script::of(character).is_some());
@@ -78,58 +78,46 @@ impl Mixer<'_> {
             }
             self.check_count(wanted.len())?;
         }
-        let (glyphs, steps) = (
-            [0, 1].map(|end| &samples[end].references.glyphs),
-            2 * inputs.model.adaptation_steps(job.adaptation),
-        );
-        let imitator = inputs.imitator(job, &samples[0].all_characters(job));
-        let spectrum = imitator.learn_both(glyphs, |done| progress(Stage::Adapting, done, steps))?;
+        let styles = engine.learn_pair(
+            [&first.references, &second.references],
+            &first.learn_options(job),
+            observer,
+        )?;
 
-        let first = spectrum.at(self.shares[0])?;
-        let (mut assembly, mut rows) =
-            (Assembly::new(Font::new(self.output.family.clone()), first.sources(), job), Vec::new());
-        assembly.draw(wanted.clone(), &first, |done, total| progress(Stage::Drawing, done, total))?;
+        let samples = [&first, &second];
+        let mut draft = self.draft(&samples);
+        styles.at(self.shares[0])?.draw_into(&mut draft, &wanted, &DrawOptions::default(), observer)?;
+        let mut rows = Vec::new();
         if self.is_sheet {
-            wanted.retain(|&character| first.obstacle(character).is_none());
+            let options = DrawOptions { check: false, ..DrawOptions::default() };
             for &share in self.shares {
-                rows.push(
-                    spectrum.at(share)?.draw(&wanted)?.into_iter().flatten().map(|made| made.glyph).collect(),
-                );
+                let drawn = styles.at(share)?.draw(&wanted, &options, &observer.muted())?;
+                rows.push(drawn.into_iter().flatten().map(|glyph| glyph.raster).collect());
             }
         }
-        self.save(assembly.finish(&inputs.model, samples), &rows)
+        self.save(&draft, &samples, &rows)
     }
 
-    fn characters(
-        &self,
-        pairs: &[[char; 2]],
-        progress: &mut dyn FnMut(Stage, usize, usize),
-    ) -> Result<Summary, PipelineError> {
-        let Self { job, inputs, .. } = self;
+    fn characters(&self, pairs: &[[char; 2]]) -> Result<Summary, PipelineError> {
+        let Self { job, engine, observer, .. } = self;
         self.check_count(pairs.len())?;
-        let samples = inputs.samples(job, &job.references)?;
-        let imitator = inputs.imitator(job, &samples.all_characters(job));
-        if !imitator.has_factors() {
-            return Err(ModelError::NotFactorised.into());
-        }
-        let style = imitator.learn(&samples.references.glyphs, |_| {})?;
-        let (mut assembly, mut rows, mut codes) = (
-            Assembly::new(Font::new(self.output.family.clone()), style.sources(), job),
-            Vec::new(),
-            '\u{E000}'..,
-        );
+        let samples = Samples::read(job, &job.references, engine.catalog(), observer)?;
+        lf_font::factorised(engine.model())?;
+        let session = engine.learn(&samples.references, &samples.learn_options(job), observer)?;
+
+        let mut draft = self.draft(&[&samples]);
+        let mut rows = Vec::new();
+        let mut codes = '\u{E000}'..;
         for &pair in pairs {
-            let made = style.draw_between(pair, self.shares)?;
-            rows.push(made.iter().map(|made| made.glyph.clone()).collect());
-            assembly.add(
-                &Vec::from_iter(codes.by_ref().take(made.len())),
-                &Vec::from_iter(
-                    made.into_iter().map(|made| Some(Reviewed { made, doubt: None, is_redrawn: false })),
-                ),
-            );
-            progress(Stage::Drawing, rows.len(), pairs.len());
+            let mut glyphs = lf_font::draw_between(&session, pair, self.shares, observer)?;
+            rows.push(glyphs.iter().map(|glyph| glyph.raster.clone()).collect());
+            for (glyph, code) in glyphs.iter_mut().zip(&mut codes) {
+                glyph.character = code;
+            }
+            draft.insert(glyphs.into_iter().map(Ok));
+            observer.report(Stage::Drawing, rows.len(), pairs.len())?;
         }
-        self.save(assembly.finish(&inputs.model, vec![samples]), &rows)
+        self.save(&draft, &[&samples], &rows)
     }
 
     fn check_count(&self, lines: usize) -> Result<(), PipelineError> {
@@ -137,14 +125,25 @@ impl Mixer<'_> {
         if count <= LIMIT { Ok(()) } else { Err(PipelineError::LargeMix { count, limit: LIMIT }) }
     }
 
-    fn save(&self, finished: Finished, rows: &[Vec<Glyph>]) -> Result<Summary, PipelineError> {
-        if finished.summary.characters == 0 {
+    fn draft(&self, samples: &[&Samples]) -> Draft {
+        let mut draft = Draft::new(Font::new(self.output.family.clone()), self.engine.model());
+        draft.credit(samples.iter().flat_map(|samples| samples.fonts.clone()));
+        draft
+    }
+
+    fn save(
+        &self,
+        draft: &Draft,
+        samples: &[&Samples],
+        rows: &[Vec<Glyph>],
+    ) -> Result<Summary, PipelineError> {
+        if draft.character_count() == 0 {
             return Err(PipelineError::NothingDrawn);
         }
-        let summary = self.output.write(finished, None)?;
+        self.output.write(draft, samples, None, self.observer)?;
         if self.is_sheet {
             Sheet::grid(rows).save(&self.job.output)?;
         }
-        Ok(summary)
+        Ok(Summary::new(draft, self.engine.model(), samples))
     }
 }

@@ -1,8 +1,9 @@
 //! Checks and writes what a job makes.
 
-use crate::assembly::Finished;
-use crate::{Job, PipelineError, Summary};
-use fontgen_data::{CharSet, DataError, Face, OutputFile, OutputFolder, References, has_extension};
+use crate::inputs::Samples;
+use crate::{Job, PipelineError};
+use fontgen_data::{CharSet, DataError, Face, Observer, OutputFile, OutputFolder, References, has_extension};
+use fontgen_engine::{Draft, Provenance};
 use fontgen_export::{FamilyName, Proof, to_woff2};
 use std::path::{Path, PathBuf};
 
@@ -64,32 +65,32 @@ impl<'a> Output<'a> {
             }
             OutputFile::check(proof, inputs())?;
         }
-        match format.is_folder() {
-            true => drop(OutputFolder::create(&job.output)?),
-            false => OutputFile::check(&job.output, inputs())?,
+        if format.is_folder() {
+            OutputFolder::create(&job.output)?;
+        } else {
+            OutputFile::check(&job.output, inputs())?;
         }
         Ok(Self { job, format, family })
     }
 
     /// A file holds `base`'s glyphs too, if there is one. A sheet is not written here, but its proof is.
-    pub(crate) fn write(&self, finished: Finished, base: Option<&Face>) -> Result<Summary, PipelineError> {
-        let (Finished { font, summary, passed, samples }, path) = (finished, &self.job.output);
-        let ttf = base.map_or_else(|| font.to_ttf(), |base| font.added_to(base))?;
+    pub(crate) fn write(
+        &self,
+        draft: &Draft,
+        samples: &[&Samples],
+        base: Option<&Face>,
+        observer: &Observer,
+    ) -> Result<(), PipelineError> {
+        let font = draft.to_font();
+        let ttf = match base {
+            Some(base) => font.added_to(base)?,
+            None => font.to_ttf()?,
+        };
+        observer.check()?;
         if let Some(path) = &self.job.proof {
-            let glyphs = samples.iter().flat_map(|samples| &samples.references.glyphs);
-            let references = Vec::from_iter(glyphs.map(|(&character, glyph)| (character, glyph)));
-            let characters: CharSet = Face::from_bytes(&ttf, 0).map_err(DataError::from)?.mapped().collect();
-            let doubtful = Vec::from_iter(summary.doubtful.iter().map(|(character, _)| *character));
-            let proof = Proof {
-                family: &summary.family,
-                ttf: &ttf,
-                characters: &characters,
-                references: &references,
-                doubtful: &doubtful,
-                others: &passed,
-            };
-            OutputFile::save(path, proof.to_html().as_bytes())?;
+            OutputFile::save(path, Self::proof(draft, samples, &ttf)?.as_bytes())?;
         }
+        let path = &self.job.output;
         match self.format {
             Format::Ttf => OutputFile::save(path, &ttf)?,
             Format::Woff2 => OutputFile::save(path, &to_woff2(&ttf)?)?,
@@ -104,6 +105,22 @@ impl<'a> Output<'a> {
                 folder.commit()?;
             }
         }
-        Ok(summary)
+        Ok(())
+    }
+
+    fn proof(draft: &Draft, samples: &[&Samples], ttf: &[u8]) -> Result<String, DataError> {
+        let references = samples.iter().flat_map(|samples| &samples.references);
+        let doubtful = Vec::from_iter(draft.findings().into_iter().map(|(character, _)| character));
+        let generated = draft.provenances().filter(|(_, provenance)| **provenance != Provenance::Reference);
+        let generated = CharSet::from_iter(generated.map(|(character, _)| character));
+        let proof = Proof {
+            family: draft.family().as_str(),
+            ttf,
+            characters: &Face::from_bytes(ttf, 0)?.mapped().collect(),
+            references: &Vec::from_iter(references.map(|reference| (reference.character, &reference.raster))),
+            doubtful: &doubtful,
+            others: &Vec::from_iter(&generated - &doubtful.iter().copied().collect()),
+        };
+        Ok(proof.to_html())
     }
 }

@@ -1,7 +1,7 @@
 //! Tells photos of template pages from other references, and reads them.
 
 use crate::PipelineError;
-use fontgen_data::{CutOut, DataError, LeftOut, Picture, map_ahead};
+use fontgen_data::{CutOut, DataError, LeftOut, Observer, Picture, map_ahead};
 use fontgen_scan::{Entry, ScanError, Template, WORKING_SIDE};
 use std::path::PathBuf;
 
@@ -24,16 +24,25 @@ pub(crate) struct Sorted {
 }
 
 /// A page is known by its markers, since `1.jpg` may as well be a first page as a digit.
-pub(crate) fn sort_out(files: Vec<PathBuf>, unlabelled: bool) -> Result<Sorted, PipelineError> {
-    let look = |path: &PathBuf| match Picture::at(path) {
-        Some(picture) if picture.character().is_none() || picture.least_side()? >= LEAST_PAGE_SIDE => {
-            scan(picture).map(Some)
+pub(crate) fn sort_out(
+    files: Vec<PathBuf>,
+    unlabelled: bool,
+    observer: &Observer,
+) -> Result<Sorted, PipelineError> {
+    let look = |path: &PathBuf| {
+        observer.check()?;
+        match Picture::at(path) {
+            Some(picture) if picture.character().is_none() || picture.least_side()? >= LEAST_PAGE_SIDE => {
+                scan(picture).map(Some)
+            }
+            _ => Ok(None),
         }
-        _ => Ok(None),
     };
-    let (mut scanned, mut count) = (Vec::new(), 0);
+    let mut scanned = Vec::new();
+    let mut count = 0;
     for (path, found) in files.iter().zip(map_ahead(&files, look)) {
-        let (found, is_named) = (found?, Picture::at(path).and_then(Picture::character).is_some());
+        let found = found?;
+        let is_named = Picture::at(path).and_then(Picture::character).is_some();
         // Without waiting for the rest of a folder of holiday photos.
         if found == Some(Err(ScanError::NoTemplate)) && !is_named && !unlabelled {
             return Err(DataError::Unlabelled { path: path.clone() }.into());
@@ -44,8 +53,8 @@ pub(crate) fn sort_out(files: Vec<PathBuf>, unlabelled: bool) -> Result<Sorted, 
         }
         scanned.push(found);
     }
-    let (has_pages, mut sorted) =
-        (scanned.iter().any(|scanned| matches!(scanned, Some(Ok(_)))), Sorted::default());
+    let has_pages = scanned.iter().any(|scanned| matches!(scanned, Some(Ok(_))));
+    let mut sorted = Sorted::default();
     for (path, scanned) in files.into_iter().zip(scanned) {
         let character = Picture::at(&path).and_then(Picture::character);
         // Among pages, a large `2.jpg` without markers is a failed photo, and must not become the digit.

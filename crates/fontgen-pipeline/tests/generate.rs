@@ -1,8 +1,9 @@
 //! The whole road, with the bundled model.
 
 use fontgen_data::{Face, Glyph, Recogniser, References, Region, Sheet};
+use fontgen_engine::Catalog;
 use fontgen_models::dg_font::DgFontConfig;
-use fontgen_models::{Model, bundled_sources, regional_sources};
+use fontgen_models::{Model, bundled_sources};
 use fontgen_pipeline::{Adaptation, Job, NamedSet, PipelineError, Stage, characters_in, generate};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -40,13 +41,10 @@ fn new_job(font: usize, references: &str, bolder: i64, text: &str) -> (TempDir, 
     let folder = tempfile::tempdir().unwrap();
     write_references(&folder.path().join("references"), font, references, bolder);
     let job = Job::new([folder.path().join("references")], folder.path().join("new/made.ttf"));
-    (
-        folder,
-        Job { characters: Some(characters_in(text)), adaptation: Adaptation { steps: 0, seed: 0 }, ..job },
-    )
+    (folder, Job { characters: Some(characters_in(text)), adaptation: Adaptation::with_steps(0), ..job })
 }
 
-fn made(job: &Job) -> Face {
+fn generated(job: &Job) -> Face {
     generate(job, |_| {}).unwrap();
     Face::open(&job.output).unwrap()
 }
@@ -59,7 +57,7 @@ fn the_same_job_gives_the_same_bytes_on_any_thread_count() {
     generate(&job, |progress| stages.push((progress.stage, progress.done, progress.total))).unwrap();
     assert_eq!(stages[2..], [(Stage::Adapting, 3, 3), (Stage::Drawing, 4, 4)]);
     let first = fs::read(&job.output).unwrap();
-    rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap().install(|| made(&job));
+    rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap().install(|| generated(&job));
     assert!(first == fs::read(&job.output).unwrap());
 }
 
@@ -69,7 +67,7 @@ fn different_references_give_different_fonts() {
         (new_job(SERIF, "永和道家", 0, "字"), new_job(SANS, "永和道家", 8, "字"));
     assert_eq!(generate(&light, |_| {}).unwrap().sources, ["Fontgen Serif"]);
     let (light, bold) =
-        (glyph(&Face::open(&light.output).unwrap(), '字', 128), glyph(&made(&bold), '字', 128));
+        (glyph(&Face::open(&light.output).unwrap(), '字', 128), glyph(&generated(&bold), '字', 128));
     assert!(ink(&bold) > 1.5 * ink(&light), "{} against {}", ink(&bold), ink(&light));
 }
 
@@ -82,9 +80,9 @@ fn adaptation_brings_unseen_characters_closer() {
     let error = |face: Face| {
         truth.glyphs.iter().map(|(&c, real)| distance(&glyph(&face, c, 128), &real.resized(128))).sum::<f32>()
     };
-    let before = error(made(&job));
+    let before = error(generated(&job));
     job.adaptation = Adaptation::default();
-    let after = error(made(&job));
+    let after = error(generated(&job));
     assert!(after < before, "{before} to {after}");
 }
 
@@ -94,10 +92,10 @@ fn references_go_in_as_they_were_drawn() {
     let (folder, job) = new_job(SERIF, "水和道", 0, "永");
     let references = folder.path().join("references");
     fs::rename(references.join("水.png"), references.join("永.png")).unwrap();
-    let font = made(&job);
+    let font = generated(&job);
     let picture = References::load(&job.references, &fontgen_data::Sources(FONTS.clone())).unwrap();
-    let likeness = glyph(&font, '永', 64).correlation(&picture.glyphs[&'永'].resized(64));
-    assert!(likeness > 0.85 && font.characters().unwrap() == characters_in("永和道"), "{likeness}");
+    let similarity = glyph(&font, '永', 64).correlation(&picture.glyphs[&'永'].resized(64));
+    assert!(similarity > 0.85 && font.characters().unwrap() == characters_in("永和道"), "{similarity}");
 }
 
 #[test]
@@ -126,7 +124,7 @@ fn five_hundred_references_work() {
 /// The pieces of paper that ink encloses.
 fn counters(glyph: &Glyph) -> usize {
     let outline = fontgen_export::trace(glyph);
-    let is_hole = |contour: &&Vec<fontgen_export::Node>| {
+    let is_hole = |contour: &&Vec<fontgen_data::Node>| {
         let points = || contour.iter().map(|node| node.point.to_vec2());
         points().zip(points().cycle().skip(1)).map(|(from, to)| from.cross(to)).sum::<f64>() < 0.0
     };
@@ -137,14 +135,14 @@ fn counters(glyph: &Glyph) -> usize {
 fn dense_glyphs_keep_their_counters_in_a_bold_style() {
     let (_folder, mut job) = new_job(SANS, "永和道家想春新感", 9, "鬱鼻矗뷁");
     job.adaptation = Adaptation::default();
-    let font = made(&job);
+    let font = generated(&job);
     for character in "鬱鼻矗뷁".chars() {
-        let [made, source] = [&font, &FONTS[SANS]].map(|face| glyph(face, character, 256));
-        assert!(ink(&made) > 1.15 * ink(&source), "{character} is not bold");
+        let [generated, source] = [&font, &FONTS[SANS]].map(|face| glyph(face, character, 256));
+        assert!(ink(&generated) > 1.15 * ink(&source), "{character} is not bold");
         assert!(
-            counters(&made) >= counters(&source),
+            counters(&generated) >= counters(&source),
             "{character}: {} of {}",
-            counters(&made),
+            counters(&generated),
             counters(&source)
         );
     }
@@ -154,12 +152,12 @@ fn dense_glyphs_keep_their_counters_in_a_bold_style() {
 fn dots_and_filled_marks_keep_their_shape() {
     for (font, bolder) in [(SERIF, 0), (SANS, 8)] {
         let (_folder, job) = new_job(font, "永和道家", bolder, "·【");
-        let made = made(&job);
+        let generated = generated(&job);
         for character in "·【".chars() {
-            let outline = fontgen_export::trace(&glyph(&made, character, 256));
+            let outline = fontgen_export::trace(&glyph(&generated, character, 256));
             assert_eq!(outline.contours().len(), 1, "{character}");
         }
-        let dot = glyph(&made, '·', 256).bounds().unwrap();
+        let dot = glyph(&generated, '·', 256).bounds().unwrap();
         assert!((dot.width() / dot.height() - 1.0).abs() < 0.1, "{dot:?}");
     }
 }
@@ -167,7 +165,7 @@ fn dots_and_filled_marks_keep_their_shape() {
 #[test]
 fn a_font_can_be_the_reference_and_the_source() {
     let (folder, job) = new_job(SERIF, "永和道", 0, "字体");
-    made(&job);
+    generated(&job);
     let output = folder.path().join("second.ttf");
     let fonts = vec![job.output.clone()];
     let second = Job {
@@ -185,7 +183,7 @@ fn a_font_can_be_the_reference_and_the_source() {
 #[test]
 fn bad_outputs_are_refused_before_any_work() {
     let (folder, job) = new_job(SANS, "永", 0, "字");
-    made(&job);
+    generated(&job);
     let before = fs::read(&job.output).unwrap();
     let refusal = |job: Job| generate(&job, |_| panic!("work has started")).unwrap_err().to_string();
     let to = |output: PathBuf| Job { output, ..job.clone() };
@@ -210,20 +208,16 @@ fn bad_outputs_are_refused_before_any_work() {
 
 #[test]
 fn each_national_set_gets_its_own_regions_forms() {
-    let faces = [
-        FONTS[SANS].clone(),
-        regional_sources(Region::Taiwan).0.remove(0),
-        regional_sources(Region::Japan).0.remove(0),
-    ];
+    let faces = ["sans", "sans-tw", "sans-jp"].map(|id| Catalog::bundled().get(id).unwrap().face().clone());
     let nearest = |job: &Job| {
-        let made = made(job);
-        let unlikeness = |at: usize| {
+        let generated = generated(job);
+        let dissimilarity = |at: usize| {
             ['海', '直', '骨']
-                .map(|c| Recogniser::unlikeness(&glyph(&made, c, 64), &glyph(&faces[at], c, 64)))
+                .map(|c| Recogniser::dissimilarity(&glyph(&generated, c, 64), &glyph(&faces[at], c, 64)))
                 .iter()
                 .sum::<f32>()
         };
-        (0..3).min_by(|&a, &b| unlikeness(a).total_cmp(&unlikeness(b))).unwrap()
+        (0..3).min_by(|&a, &b| dissimilarity(a).total_cmp(&dissimilarity(b))).unwrap()
     };
     for (expected, text) in ["海直骨们", "海直骨們說", "海直骨駅込"].into_iter().enumerate() {
         let (_folder, job) = new_job(SANS, "永和天地", 0, text);
@@ -232,7 +226,7 @@ fn each_national_set_gets_its_own_regions_forms() {
     // The mainland's fonts give what the region's lack.
     let (_folder, job) = new_job(SANS, "永和天地", 0, "海直骨们这");
     let job = Job { region: Some(Region::Japan), ..job };
-    assert!(nearest(&job) == 2 && made(&job).characters().unwrap().contains(&'们'));
+    assert!(nearest(&job) == 2 && generated(&job).characters().unwrap().contains(&'们'));
 }
 
 #[test]

@@ -30,8 +30,8 @@ fn a_photo_gives_the_glyphs_that_its_cut_outs_and_clean_pictures_do() {
     for (other, least) in [(cut, 0.95), (clean, 0.6)] {
         let shared = Vec::from_iter(&other.characters().unwrap() & &photo.characters().unwrap());
         let pairs = glyphs(&photo, &shared, 32).into_iter().zip(glyphs(&other, &shared, 32));
-        let likeness = pairs.map(|(a, b)| a.correlation(&b)).sum::<f32>() / shared.len() as f32;
-        assert!(shared.len() > 10 && likeness > least, "{likeness}");
+        let similarity = pairs.map(|(a, b)| a.correlation(&b)).sum::<f32>() / shared.len() as f32;
+        assert!(shared.len() > 10 && similarity > least, "{similarity}");
     }
 }
 
@@ -63,9 +63,15 @@ fn a_font_of_many_glyphs_teaches_its_layout() {
         complete(&job, Extent::Whole, |_| {}).unwrap().coverage,
         Some(Coverage { had: 260, wanted: 270 })
     );
-    let (made, plain) = (glyphs(&Face::open(&job.output).unwrap(), missing, 128), glyphs(sans, missing, 128));
+    let (generated, plain) =
+        (glyphs(&Face::open(&job.output).unwrap(), missing, 128), glyphs(sans, missing, 128));
     let [to_plain, to_twisted] = [Glyph::clone, twisted].map(|shape| {
-        made.iter().zip(&plain).map(|(made, plain)| made.correlation(&shape(plain))).sum::<f32>() / 10.0
+        generated
+            .iter()
+            .zip(&plain)
+            .map(|(generated, plain)| generated.correlation(&shape(plain)))
+            .sum::<f32>()
+            / 10.0
     });
     assert!(to_twisted > to_plain + 0.02, "{to_plain} and {to_twisted}");
 }

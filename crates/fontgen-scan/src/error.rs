@@ -7,7 +7,7 @@ use fontgen_data::FontError;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message documents it")]
 pub enum ScanError {
-    #[error("it shows no page of `fontgen template`. Photograph a whole page, with its four round markers")]
+    #[error("it shows no page of the template. Photograph a whole page, with its four round markers")]
     NoTemplate,
     #[error(
         "it is too blurred to find a template in. Take it again in good light, holding still. If it shows one \

@@ -1,4 +1,4 @@
-//! The choice of characters, and pictures that are no pages. `tests/check_handwriting.py` reads printed ones.
+//! The choice of characters, and pictures that are no pages. `tests/external/check_handwriting.py` reads printed ones.
 
 use fontgen_data::{CharSet, Decomposition, NamedSet, Script, spread};
 use fontgen_scan::{GrayImage, Template, scan};

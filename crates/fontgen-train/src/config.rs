@@ -1,9 +1,9 @@
 //! A run's settings: a preset or the checkpoint's own, overridden by a TOML file and by the job.
 
 use crate::trainer::Trainer;
-use crate::{Job, TrainError};
+use crate::{TrainError, TrainJob};
 use fontgen_data::read_text;
-use fontgen_models::ModelError;
+use fontgen_data::settings::check_range;
 use rand::{SeedableRng, rngs::ChaCha8Rng};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -12,23 +12,30 @@ use std::path::PathBuf;
 /// Settings that may change when a run resumes.
 const ADJUSTABLE: [&str; 2] = ["steps", "save_every"];
 
+/// All of a run's settings, as in its `settings.toml`. Start from [`Config::new`].
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, bound = "")]
-pub(crate) struct Config<T: Trainer> {
-    pub(crate) seed: u64,
-    pub(crate) steps: u64,
+#[non_exhaustive]
+pub struct Config<T: Trainer> {
+    /// The seed of the weights and the batches.
+    pub seed: u64,
+    /// The length of the schedule.
+    pub steps: u64,
     /// Steps between checkpoints, each with a model file and a sample sheet.
-    pub(crate) save_every: u64,
+    pub save_every: u64,
     /// Source font files. With none, the bundled ones.
-    pub(crate) sources: Vec<PathBuf>,
+    pub sources: Vec<PathBuf>,
     /// Designs of the pack that are not trained on.
-    pub(crate) skip_designs: Vec<String>,
-    pub(crate) model: T::Network,
-    pub(crate) recipe: T::Recipe,
+    pub skip_designs: Vec<String>,
+    /// The network's sizes.
+    pub model: T::Network,
+    /// How it is trained.
+    pub recipe: T::Recipe,
 }
 
 impl<T: Trainer> Config<T> {
-    pub(crate) fn new(steps: u64, model: T::Network, recipe: T::Recipe) -> Self {
+    /// With seed 0, the bundled sources, and a checkpoint every 500 steps.
+    pub fn new(steps: u64, model: T::Network, recipe: T::Recipe) -> Self {
         Self { seed: 0, steps, save_every: 500, sources: Vec::new(), skip_designs: Vec::new(), model, recipe }
     }
 
@@ -40,7 +47,7 @@ impl<T: Trainer> Config<T> {
     }
 
     /// `given` are the settings that follow from the pack or from a starting model.
-    pub(crate) fn resolve(job: &Job, resumed: Option<&Value>, given: Value) -> Result<Self, TrainError> {
+    pub(crate) fn resolve(job: &TrainJob, resumed: Option<&Value>, given: Value) -> Result<Self, TrainError> {
         let mut settings = match resumed.filter(|_| job.preset.is_none()) {
             Some(resumed) => resumed.clone(),
             None => json!(T::preset(job.preset.unwrap_or_default())),
@@ -62,8 +69,8 @@ impl<T: Trainer> Config<T> {
             serde_path_to_error::deserialize(settings).map_err(|error| invalid(error.to_string()))?;
         config.steps = job.steps.unwrap_or(config.steps);
         config.seed = job.seed.unwrap_or(config.seed);
-        ModelError::check_range("steps", config.steps, 1..=1 << 40)?;
-        ModelError::check_range("save_every", config.save_every, 1..=1 << 40)?;
+        check_range("steps", config.steps, 1..=1 << 40)?;
+        check_range("save_every", config.save_every, 1..=1 << 40)?;
         Ok(config)
     }
 }

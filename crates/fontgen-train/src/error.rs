@@ -1,5 +1,6 @@
 //! Why training refused to start or had to stop.
 
+use fontgen_data::settings::SettingError;
 use fontgen_data::{DataError, FontError};
 use fontgen_models::{Method, ModelError};
 use std::path::PathBuf;
@@ -13,15 +14,15 @@ pub enum TrainError {
     Data(#[from] DataError),
     #[error(transparent)]
     Model(#[from] ModelError),
+    #[error(transparent)]
+    Setting(#[from] SettingError),
     #[error("{path}: {cause}. docs/training.md lists the settings")]
     Config { path: PathBuf, cause: String },
     #[error("no preset is called `{0}`: choose paper or small")]
     UnknownPreset(String),
-    #[error("{0} cannot be trained by this version")]
+    #[error("{0} needs its own trainer. Give that to `train_with`")]
     Untrainable(Method),
-    #[error(
-        "{path}: its glyphs are {pack} px, but the model's are {model} px. Make the pack with `--size {model}`"
-    )]
+    #[error("{path}: its glyphs are {pack} px, but the model's are {model} px. Make a pack of that size")]
     SizeMismatch { path: PathBuf, pack: usize, model: usize },
     #[error("{path}: is a {found} model, which {wanted} cannot start from. Give a {wanted} model")]
     OtherMethod { path: PathBuf, found: Method, wanted: Method },

@@ -38,9 +38,9 @@ impl FromStr for Preset {
 
 /// A training run to start or, if its folder has a checkpoint, to resume.
 ///
-/// What is `None` keeps a resumed run's own setting.
+/// Start from [`TrainJob::new`]. What is `None` keeps a resumed run's own setting.
 #[derive(Clone, Debug)]
-pub struct Job {
+pub struct TrainJob {
     /// What to train.
     pub method: Method,
     /// The dataset pack.
@@ -61,9 +61,11 @@ pub struct Job {
     pub time_limit: Option<Duration>,
     /// Where to compute.
     pub device: Device,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
-impl Job {
+impl TrainJob {
     /// A job with the default settings, on the CPU.
     pub fn new(method: Method, data: impl Into<PathBuf>, folder: impl Into<PathBuf>) -> Self {
         Self {
@@ -77,11 +79,12 @@ impl Job {
             seed: None,
             time_limit: None,
             device: Device::flex(),
+            _non_exhaustive: (),
         }
     }
 }
 
-/// Progress.
+/// What happens in a run.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -97,6 +100,7 @@ pub enum Event<'a> {
 
 /// Where a run stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Outcome {
     /// Steps done.
     pub step: u64,

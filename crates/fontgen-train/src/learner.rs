@@ -1,138 +1,120 @@
 //! One network in training: its weights, their optimiser and their moving average.
 
-use crate::schedule::Pace;
+use crate::Rates;
 use burn::module::Module;
 use burn::tensor::Gradients;
-use fontgen_models::{ModelError, Optimiser, OptimiserConfig, Training, Weights};
-use serde::{Deserialize, Serialize};
+use fontgen_models::nn::{Optimiser, OptimiserConfig, Weights};
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Rule {
-    Adam,
-    /// Adam without the correction of its early steps. With a first beta of 0, that is RMSprop.
-    Rmsprop,
-    /// Muon for wide matrices, and Adam for the rest.
-    Muon,
+/// The settings of a [`Learner`]. Start from [`LearnerConfig::new`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LearnerConfig {
+    /// The full learning rate, of which each step takes a share.
+    pub learning_rate: f64,
+    /// The betas, decoupled weight decay, clipping and Muon.
+    pub optimiser: OptimiserConfig,
+    /// So much of each weight is added to its gradient, as in PyTorch's plain `weight_decay`.
+    pub l2_penalty: f64,
+    /// Whether Adam's early steps are corrected. Without that, and with a first beta of 0, it is RMSprop.
+    pub bias_correction: bool,
+    /// Whether it keeps a moving average of the weights to generate with.
+    pub averages: bool,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Optimising {
-    pub(crate) rule: Rule,
-    pub(crate) learning_rate: f64,
-    pub(crate) betas: [f64; 2],
-    /// Added to the gradient, as the releases do.
-    pub(crate) weight_decay: f64,
-}
-
-impl Optimising {
-    pub(crate) fn check(&self) -> Result<(), ModelError> {
-        ModelError::check_range("learning_rate", self.learning_rate, 0.0..=1e6)?;
-        self.betas.iter().try_for_each(|&beta| ModelError::check_range("betas", beta, 0.0..=0.99999))?;
-        ModelError::check_range("weight_decay", self.weight_decay, 0.0..=1.0)
+impl LearnerConfig {
+    /// With no L2 penalty and no average.
+    pub fn new(learning_rate: f64, optimiser: OptimiserConfig) -> Self {
+        Self {
+            learning_rate,
+            optimiser,
+            l2_penalty: 0.0,
+            bias_correction: true,
+            averages: false,
+            _non_exhaustive: (),
+        }
     }
 
-    fn optimiser(&self, weights: &Weights) -> Optimiser {
-        let muon = self.rule == Rule::Muon;
-        Optimiser::new(OptimiserConfig { muon, ..OptimiserConfig::adam(self.betas) }, weights)
+    /// With a moving average.
+    pub fn averaging(self) -> Self {
+        Self { averages: true, ..self }
+    }
+
+    /// Starts from the weights of `network`. Those that are frozen in it stay as they are.
+    pub fn init<M: Module>(self, network: M) -> Learner<M> {
+        let weights = Weights::of(&network);
+        let averaged = self.averages.then(|| weights.clone());
+        Learner {
+            network,
+            config: self,
+            optimiser: Optimiser::new(self.optimiser, &weights),
+            weights,
+            averaged,
+        }
     }
 }
 
-pub(crate) struct Learner<M> {
+/// Trains any Burn module, with a state that a checkpoint can hold. [`LearnerConfig::init`] builds one.
+#[derive(Debug)]
+pub struct Learner<M> {
     network: M,
-    settings: Optimising,
+    config: LearnerConfig,
     weights: Weights,
     averaged: Option<Weights>,
     optimiser: Optimiser,
 }
 
 impl<M: Module> Learner<M> {
-    pub(crate) fn new(network: M, settings: Optimising) -> Self {
-        let weights = Weights::of(&network);
-        Self { network, settings, optimiser: settings.optimiser(&weights), weights, averaged: None }
+    /// The network in training mode, for one step.
+    pub fn trainable(&self) -> M {
+        self.weights.put_into(self.network.clone()).train()
     }
 
-    /// Like [`new`](Self::new), and keeps a moving average to generate with.
-    pub(crate) fn averaging(network: M, settings: Optimising) -> Self {
-        let learner = Self::new(network, settings);
-        Self { averaged: Some(learner.weights.clone()), ..learner }
+    /// The network as it stands, without gradients.
+    pub fn frozen(&self) -> M {
+        self.weights.put_into(self.network.clone()).valid()
     }
 
-    pub(crate) fn trainable(&self) -> M {
-        self.weights.put_into_trainable(self.network.clone())
+    /// Likewise with the moving average, if it keeps one.
+    pub fn averaged(&self) -> M {
+        self.averaged.as_ref().unwrap_or(&self.weights).put_into(self.network.clone()).valid()
     }
 
-    pub(crate) fn frozen(&self) -> M {
-        self.weights.put_into(self.network.clone())
-    }
-
-    pub(crate) fn averaged(&self) -> M {
-        self.averaged.as_ref().unwrap_or(&self.weights).put_into(self.network.clone())
-    }
-
-    /// One step on the gradients of `trained`, which came from [`trainable`](Self::trainable).
-    /// Returns the gradient's norm.
-    pub(crate) fn update(&mut self, trained: &M, grads: &Gradients, training: &Training, pace: Pace) -> f32 {
-        let Optimising { rule, learning_rate, weight_decay, .. } = self.settings;
+    /// One step on the gradients of `trained`, which came from [`trainable`](Self::trainable). Its running
+    /// statistics are kept too. Returns the gradient's norm.
+    pub fn update(&mut self, trained: &M, grads: &Gradients, rates: Rates) -> f32 {
+        let LearnerConfig { learning_rate, l2_penalty, bias_correction, .. } = self.config;
         let mut grads = Weights::gradients(trained, grads);
-        if weight_decay > 0.0 {
-            grads = grads.plus(&self.weights.scaled(weight_decay as f32));
+        if l2_penalty > 0.0 {
+            grads = grads.plus(&self.weights.scaled(l2_penalty as f32));
         }
-        let step = if rule == Rule::Rmsprop { u64::MAX } else { pace.step };
-        let norm = self.optimiser.step(&mut self.weights, &grads, step, |_| learning_rate * pace.rate);
-        self.weights = std::mem::take(&mut self.weights).with_statistics(trained, training);
-        self.averaged = self.averaged.take().map(|averaged| averaged.towards(&self.weights, pace.averaging));
+        let step = if bias_correction { rates.step } else { u64::MAX };
+        let norm = self.optimiser.step(&mut self.weights, &grads, step, |_| learning_rate * rates.learning);
+        self.weights = std::mem::take(&mut self.weights).with_untrained_of(trained);
+        if let Some(averaged) = &mut self.averaged {
+            *averaged = averaged.lerp(&self.weights, rates.averaging);
+        }
         norm
     }
 
     /// Forgets the optimiser's moments and the average.
-    pub(crate) fn restart(&mut self) {
-        self.averaged = self.averaged.as_ref().map(|_| self.weights.clone());
-        self.optimiser = self.settings.optimiser(&self.weights);
+    pub fn restart(&mut self) {
+        self.averaged = self.config.averages.then(|| self.weights.clone());
+        self.optimiser = Optimiser::new(self.config.optimiser, &self.weights);
     }
 
-    pub(crate) fn state(&self) -> Weights {
+    /// For [`Trainer::state`](crate::Trainer::state).
+    pub fn state(&self) -> Weights {
         let parts =
             [("weights", &self.weights), ("mean", &self.optimiser.mean), ("square", &self.optimiser.square)];
         Weights::nest(parts.into_iter().chain(self.averaged.iter().map(|averaged| ("averaged", averaged))))
     }
 
-    pub(crate) fn restore(&mut self, state: &Weights) {
+    /// Takes back what [`state`](Self::state) gave.
+    pub fn restore(&mut self, state: &Weights) {
         self.weights = state.part("weights");
-        self.averaged = self.averaged.as_ref().map(|_| state.part("averaged"));
-        (self.optimiser.mean, self.optimiser.square) = (state.part("mean"), state.part("square"));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use burn::module::{Param, ParamId};
-    use burn::tensor::{Device, Tensor};
-
-    fn after_three_steps(settings: Optimising) -> Vec<f32> {
-        let tensor = |values: [f32; 3]| Tensor::<1>::from_floats(values, &Device::flex());
-        let mut learner =
-            Learner::new(Param::initialized(ParamId::new(), tensor([1.0, -2.0, 0.5])), settings);
-        for (step, gradient) in (0..).zip([[0.3, -0.1, 0.2], [3.0, 4.0, 0.0], [-0.2, 0.1, 0.001]]) {
-            let trained = learner.trainable();
-            let grads = (trained.val() * tensor(gradient)).sum().backward();
-            learner.update(&trained, &grads, &Training::new(0), Pace { step, rate: 1.0, averaging: 0.0 });
-        }
-        learner.frozen().val().into_data().iter().collect()
-    }
-
-    /// The expected values are from `torch.optim` of PyTorch 2.9.
-    #[test]
-    fn rmsprop_and_adam_agree_with_pytorch() {
-        let cases = [
-            (Rule::Rmsprop, [0.0, 0.99], [0.804_685, -1.997_066, 0.368_592]),
-            (Rule::Adam, [0.0, 0.9], [0.976_887, -2.003_289, 0.483_729]),
-        ];
-        for (rule, betas, expected) in cases {
-            let found = after_three_steps(Optimising { rule, learning_rate: 0.01, betas, weight_decay: 0.1 });
-            assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5), "{found:?}");
-        }
+        self.averaged = self.config.averages.then(|| state.part("averaged"));
+        self.optimiser.mean = state.part("mean");
+        self.optimiser.square = state.part("square");
     }
 }

@@ -1,12 +1,12 @@
 //! Resumable training of fontgen's models.
 //!
 //! One loop does resuming, checkpoints, the loss log and sample sheets. A method adds only its
-//! batches and its step. On the CPU, a run that is stopped and resumed any number of times gives
+//! batches and its step, as a [`Trainer`]. On the CPU, a run that is stopped and resumed any number of times gives
 //! the same weights as an unbroken one.
 //!
 //! ```
 //! use fontgen_models::Method;
-//! use fontgen_train::{Job, Preset, train};
+//! use fontgen_train::{TrainJob, Preset, train};
 //! use std::sync::atomic::AtomicBool;
 //!
 //! # use fontgen_data::{PackFont, PackWriter, Split};
@@ -20,8 +20,8 @@
 //! #     pack.add(PackFont { name, design, split: Split::Train, characters }, &glyphs)?;
 //! # }
 //! # pack.finish()?;
-//! let job = Job::new(Method::WarpFont, "fonts.pack", "runs/first");
-//! let job = Job { preset: Some(Preset::Small), steps: Some(2), ..job };
+//! let job = TrainJob::new(Method::WarpFont, "fonts.pack", "runs/first");
+//! let job = TrainJob { preset: Some(Preset::Small), steps: Some(2), ..job };
 //! let outcome = train(&job, &AtomicBool::new(false), |event| println!("{event:?}"))?;
 //! assert!(outcome.step == 2 && outcome.model.is_file());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -31,11 +31,12 @@ mod cf_font;
 mod config;
 mod corpus;
 mod dg_font;
+mod dry_run;
 mod error;
 mod job;
 mod learner;
 mod lf_font;
-mod rehearsal;
+mod optimiser_settings;
 mod run_folder;
 mod samples;
 mod schedule;
@@ -45,8 +46,15 @@ mod trainer;
 mod training_loop;
 mod warp_font;
 
+pub use config::Config;
+pub use corpus::{Corpus, ScriptDesigns, TrainingFont};
+pub use dry_run::DryRun;
 pub use error::TrainError;
-pub use job::{Event, Job, Outcome, Preset};
-pub use rehearsal::Rehearsal;
+pub use job::{Event, Outcome, Preset, TrainJob};
+pub use learner::{Learner, LearnerConfig};
+pub use rand::rngs::ChaCha8Rng;
 pub use run_folder::Checkpoint;
-pub use training_loop::train;
+pub use schedule::{Rates, Schedule};
+pub use terms::Terms;
+pub use trainer::{Labelled, Losses, Requirements, Trainer};
+pub use training_loop::{train, train_with};

@@ -3,7 +3,8 @@
 use crate::TrainError;
 use crate::trainer::Losses;
 use fontgen_data::{DataError, OutputFile};
-use fontgen_models::{Device, Method, Model, ModelError, TensorFile, Weights};
+use fontgen_models::nn::Weights;
+use fontgen_models::{Device, Model, ModelError, TensorFile};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Write};
@@ -18,8 +19,8 @@ const LOG: &str = "losses.csv";
 /// What a checkpoint says about its run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checkpoint {
-    /// What is being trained.
-    pub method: Method,
+    /// The name of what is being trained, such as `warp-font`.
+    pub method: String,
     /// Steps done.
     pub step: u64,
     /// The dataset pack's fingerprint.

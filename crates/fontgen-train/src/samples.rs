@@ -22,27 +22,28 @@ pub(crate) fn sheet(
         None => (Split::Train, "training"),
     };
     let designs: Vec<&Design> = corpus.split(split).collect();
-    let (size, rows) = (model.size(), 2 * designs.len().min(DESIGNS));
+    let size = model.size();
+    let rows = 2 * designs.len().min(DESIGNS);
     let mut sheet = Sheet::new(LABEL_WIDTH + COLUMNS * size, TITLE_HEIGHT + rows * size);
     sheet.write(label_face, &format!("{title}, {kind} designs, without adaptation"), 20.0, [8, 28])?;
 
     for (index, design) in spread(&designs, DESIGNS).enumerate() {
-        let hand = &design.hands[design.hands.len() / 2];
-        let source = if model.method().has_fixed_source() { 0 } else { hand.nearest_source };
+        let font = &design.fonts[design.fonts.len() / 2];
+        let source = if model.has_fixed_source() { 0 } else { font.nearest_source };
         let pairs = |characters: &[char]| -> Result<Vec<Pair>, _> {
-            spread(characters, COLUMNS).map(|&character| corpus.pair(hand, source, character)).collect()
+            spread(characters, COLUMNS).map(|&character| corpus.pair(font, source, character)).collect()
         };
         let references =
-            Vec::from_iter(spread(&hand.characters, COLUMNS.min(hand.characters.len().div_ceil(2))).copied());
+            Vec::from_iter(spread(&font.characters, COLUMNS.min(font.characters.len().div_ceil(2))).copied());
         let style = model.style(&pairs(&references)?)?;
         let others =
-            hand.characters.iter().filter(|c| !references.contains(c) && style.obstacle(**c).is_none());
+            font.characters.iter().filter(|c| !references.contains(c) && style.obstacle(**c).is_none());
         let shown = pairs(&Vec::from_iter(others.copied()))?.into_iter();
         let (sources, real): (Vec<_>, Vec<_>) =
             shown.map(|pair| (Sample { character: pair.character, glyph: pair.source }, pair.target)).unzip();
-        let made = style.draw(&sources)?;
+        let generated = style.draw(&sources)?;
 
-        for (row, (label, glyphs)) in [("made", made), ("real", real)].into_iter().enumerate() {
+        for (row, (label, glyphs)) in [("made", generated), ("real", real)].into_iter().enumerate() {
             let top = (TITLE_HEIGHT + (2 * index + row) * size) as i64;
             sheet.write(
                 label_face,

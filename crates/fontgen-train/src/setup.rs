@@ -3,10 +3,11 @@
 use crate::config::{Config, differences};
 use crate::corpus::Corpus;
 use crate::run_folder::RunFolder;
-use crate::trainer::{Needs, Trainer};
-use crate::{Checkpoint, Job, TrainError};
+use crate::trainer::{Requirements, Trainer};
+use crate::{Checkpoint, TrainError, TrainJob};
+use fontgen_data::settings::SettingError;
 use fontgen_data::{DataError, Pack, Sources};
-use fontgen_models::{Model, ModelError};
+use fontgen_models::ModelError;
 use serde_json::json;
 use std::collections::BTreeSet;
 
@@ -23,26 +24,26 @@ pub(crate) struct Setup<T: Trainer> {
 
 impl<T: Trainer> Setup<T> {
     /// `bundled` are the source fonts, unless the settings name others.
-    pub(crate) fn new(job: &Job, bundled: &Sources) -> Result<Self, TrainError> {
+    pub(crate) fn new(job: &TrainJob, bundled: &Sources) -> Result<Self, TrainError> {
+        if job.method != T::METHOD {
+            return Err(TrainError::Untrainable(job.method));
+        }
         let pack = Pack::open(&job.data)?;
         let resumed = RunFolder::resumable(&job.folder, &job.device)?;
-        let init = job.init.as_ref().map(|path| Model::load(path, &job.device)).transpose()?;
+        let init = job.init.as_ref().map(|path| T::load(path, &job.device)).transpose()?;
         if let Some((path, init)) = job.init.clone().zip(init.as_ref())
             && !T::STARTS_FROM.contains(&init.method())
         {
             return Err(TrainError::OtherMethod { path, found: init.method(), wanted: job.method });
         }
-        if let Some((old, _)) = resumed.as_ref().filter(|(old, _)| old.method != job.method) {
-            return Err(TrainError::OtherRun {
-                path: job.folder.clone(),
-                differences: old.method.to_string(),
-            });
+        if let Some((old, _)) = resumed.as_ref().filter(|(old, _)| old.method != job.method.to_string()) {
+            return Err(TrainError::OtherRun { path: job.folder.clone(), differences: old.method.clone() });
         }
 
         let given = init.as_ref().map_or(json!({ "model": { "size": pack.size() } }), T::settings_from);
         let config = Config::<T>::resolve(job, resumed.as_ref().map(|(old, _)| &old.config), given.clone())?;
         let mut checkpoint = Checkpoint {
-            method: job.method,
+            method: job.method.to_string(),
             step: 0,
             pack: pack.fingerprint(),
             init: init.as_ref().map(|init| init.weights().fingerprint()),
@@ -53,15 +54,16 @@ impl<T: Trainer> Setup<T> {
         {
             return Err(TrainError::OtherNetwork { path, differences });
         }
-        let needs = T::needs(&config.recipe)?;
+        let requirements = T::requirements(&config.recipe)?;
         check_size(&checkpoint, &pack)?;
         if let Some((old, _)) = &resumed {
             check_same_run(job, old, &checkpoint)?;
-            (checkpoint.step, checkpoint.init) = (old.step, old.init);
+            checkpoint.step = old.step;
+            checkpoint.init = old.init;
         }
 
         let least_fonts = if checkpoint.init.is_some() { 1 } else { LEAST_FONTS };
-        let corpus = open_corpus(&config, pack, bundled, &needs, least_fonts)?;
+        let corpus = open_corpus(&config, pack, bundled, &requirements, least_fonts)?;
         let mut trainer = T::new(&config, init.as_ref(), &corpus, &job.device)?;
         if let Some((_, state)) = resumed {
             let path = RunFolder::checkpoint_path(&job.folder);
@@ -73,37 +75,40 @@ impl<T: Trainer> Setup<T> {
 }
 
 fn check_size(run: &Checkpoint, pack: &Pack) -> Result<(), TrainError> {
-    let model = run.config["model"]["size"].as_u64().expect("every network has a size") as usize;
+    let no_size = || SettingError { setting: "model.size", rule: "a number of pixels".into() };
+    let model = run.config["model"]["size"].as_u64().ok_or_else(no_size)? as usize;
     let mismatch = || TrainError::SizeMismatch { path: pack.path().to_owned(), pack: pack.size(), model };
     if model == pack.size() { Ok(()) } else { Err(mismatch()) }
 }
 
-fn check_same_run(job: &Job, old: &Checkpoint, new: &Checkpoint) -> Result<(), TrainError> {
+fn check_same_run(job: &TrainJob, old: &Checkpoint, new: &Checkpoint) -> Result<(), TrainError> {
     let changes = [
         (old.pack != new.pack).then(|| "another dataset pack".to_owned()),
-        (new.init.is_some() && old.init != new.init).then(|| "another `--init`".to_owned()),
+        (new.init.is_some() && old.init != new.init).then(|| "another starting model".to_owned()),
         differences(&old.config, &new.config),
     ];
-    let first = changes.into_iter().flatten().next();
-    first.map_or(Ok(()), |differences| Err(TrainError::OtherRun { path: job.folder.clone(), differences }))
+    match changes.into_iter().flatten().next() {
+        Some(differences) => Err(TrainError::OtherRun { path: job.folder.clone(), differences }),
+        None => Ok(()),
+    }
 }
 
 fn open_corpus<T: Trainer>(
     config: &Config<T>,
     pack: Pack,
     bundled: &Sources,
-    needs: &Needs,
+    requirements: &Requirements,
     least: usize,
 ) -> Result<Corpus, TrainError> {
     let designs = BTreeSet::from_iter(pack.fonts().iter().map(|font| font.design.as_str()));
     DataError::check_designs(&config.skip_designs, &designs)?;
     let own = Sources::open(&config.sources)?;
     let corpus =
-        Corpus::new(pack, if own.0.is_empty() { bundled } else { &own }, &config.skip_designs, needs)?;
+        Corpus::new(pack, if own.0.is_empty() { bundled } else { &own }, &config.skip_designs, requirements)?;
     match corpus.training_fonts().len() {
         found if found < least => {
             let path = corpus.pack.path().to_owned();
-            Err(TrainError::TooFewFonts { path, found, least, characters: needs.characters })
+            Err(TrainError::TooFewFonts { path, found, least, characters: requirements.characters })
         }
         _ => Ok(corpus),
     }

@@ -4,23 +4,38 @@ use crate::config::Config;
 use crate::corpus::Corpus;
 use crate::{Preset, TrainError};
 use fontgen_data::Decomposition;
-use fontgen_models::{Device, Method, Model, ModelError, Weights};
+use fontgen_models::nn::Weights;
+use fontgen_models::{Device, Method, Model, ModelError};
 use rand::rngs::ChaCha8Rng;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
+use std::path::Path;
 
 /// The named values of one step, for the log. The first is the whole loss, and every step has the same names.
-pub(crate) type Losses = Vec<(&'static str, f32)>;
+pub type Losses = Vec<(&'static str, f32)>;
 
-/// What a font must have to be trained on.
-pub(crate) struct Needs {
+/// What a font must have to be trained on. Start from [`Requirements::new`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Requirements {
     /// So many different characters, at least.
-    pub(crate) characters: usize,
-    pub(crate) labels: Labels,
+    pub characters: usize,
+    /// What must be known about a picture for it to count.
+    pub labels: Labelled,
 }
 
-/// What must be known about a picture for it to count.
-pub(crate) enum Labels {
+impl Requirements {
+    /// From the two fields.
+    pub fn new(characters: usize, labels: Labelled) -> Self {
+        Self { characters, labels }
+    }
+}
+
+/// What is known about a picture.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Labelled {
+    /// Perhaps nothing.
     Optional,
     /// Its character.
     Required,
@@ -28,24 +43,25 @@ pub(crate) enum Labels {
     Decomposed(Decomposition),
 }
 
-pub(crate) trait Trainer: Sized {
-    /// The `[model]` settings, as in a model file.
-    type Network: Serialize + DeserializeOwned;
+/// What a method adds to the training loop: its settings, its batches and its step.
+///
+/// [`train_with`](crate::train_with) runs one. `examples/custom_method.rs` in the repository is a whole one.
+pub trait Trainer: Sized + Send {
+    /// The `[model]` settings, as in a model file. They must have a `size`, which a run takes from its pack.
+    type Network: Serialize + DeserializeOwned + Send;
     /// The `[recipe]` settings.
-    type Recipe: Serialize + DeserializeOwned;
+    type Recipe: Serialize + DeserializeOwned + Send;
 
+    /// What it trains.
+    const METHOD: Method;
     /// The methods whose models a run can start from.
-    const STARTS_FROM: &[Method];
+    const STARTS_FROM: &[Method] = &[Self::METHOD];
 
+    /// The settings that a run starts from.
     fn preset(preset: Preset) -> Config<Self>;
 
-    /// The settings that follow from starting at `init`.
-    fn settings_from(init: &Model) -> Value {
-        json!({ "model": init.config() })
-    }
-
     /// Checks the recipe, and says what its batches need.
-    fn needs(recipe: &Self::Recipe) -> Result<Needs, ModelError>;
+    fn requirements(recipe: &Self::Recipe) -> Result<Requirements, TrainError>;
 
     /// Starts from `init`'s weights or from random ones.
     fn new(
@@ -66,6 +82,16 @@ pub(crate) trait Trainer: Sized {
 
     /// The model to generate with.
     fn model(&self) -> Model;
+
+    /// Reads a model to start from. A custom method uses [`Model::load_custom`].
+    fn load(path: &Path, device: &Device) -> Result<Model, ModelError> {
+        Model::load(path, device)
+    }
+
+    /// The settings that follow from starting at `init`.
+    fn settings_from(init: &Model) -> Value {
+        json!({ "model": init.config() })
+    }
 }
 
 /// Evaluates `$body`, a `Result`, with `$trainer` as the trainer of `$method`.

@@ -5,27 +5,33 @@ use crate::corpus::Corpus;
 use crate::run_folder::RunFolder;
 use crate::setup::Setup;
 use crate::trainer::{Trainer, with_trainer};
-use crate::{Checkpoint, Event, Job, Outcome, TrainError, samples};
+use crate::{Checkpoint, Event, Outcome, TrainError, TrainJob, samples};
 use fontgen_data::{Face, Split};
 use fontgen_models::bundled_sources;
-
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 /// Trains until the schedule ends, the time limit passes or `stop` is set, and saves.
 pub fn train(
-    job: &Job,
+    job: &TrainJob,
+    stop: &AtomicBool,
+    report: impl FnMut(Event) + Send,
+) -> Result<Outcome, TrainError> {
+    with_trainer!(job.method, T => train_with::<T>(job, stop, report))
+}
+
+/// Like [`train`], for a method from another crate. The job's method must be the trainer's.
+pub fn train_with<T: Trainer>(
+    job: &TrainJob,
     stop: &AtomicBool,
     mut report: impl FnMut(Event) + Send,
 ) -> Result<Outcome, TrainError> {
     // On a thread of the pool, the loop works on each kernel itself instead of sleeping until it ends.
-    rayon::scope(
-        |_| with_trainer!(job.method, T => Run::<T>::open(job, &mut report)?.train(stop, &mut report)),
-    )
+    rayon::scope(|_| Run::<T>::open(job, &mut report)?.train(stop, &mut report))
 }
 
 struct Run<'a, T: Trainer> {
-    job: &'a Job,
+    job: &'a TrainJob,
     started: Instant,
     config: Config<T>,
     trainer: T,
@@ -38,11 +44,12 @@ struct Run<'a, T: Trainer> {
 
 impl<'a, T: Trainer> Run<'a, T> {
     /// Everything that can be refused is, before the folder is touched.
-    fn open(job: &'a Job, report: &mut impl FnMut(Event)) -> Result<Self, TrainError> {
+    fn open(job: &'a TrainJob, report: &mut impl FnMut(Event)) -> Result<Self, TrainError> {
         let started = Instant::now();
         let bundled = bundled_sources();
         let Setup { config, corpus, trainer, checkpoint } = Setup::<T>::new(job, &bundled)?;
-        let (label_face, used) = (bundled.0[0].clone(), corpus.training_fonts());
+        let label_face = bundled.0[0].clone();
+        let used = corpus.training_fonts();
         for (index, font) in corpus.pack.fonts().iter().enumerate() {
             if font.split == Split::Train
                 && !used.contains(&index)
@@ -60,17 +67,21 @@ impl<'a, T: Trainer> Run<'a, T> {
     fn train(mut self, stop: &AtomicBool, report: &mut impl FnMut(Event)) -> Result<Outcome, TrainError> {
         self.save()?;
         report(Event::Started { step: self.step, steps: self.config.steps });
-        let (started, limit) = (self.started, self.job.time_limit);
+        let started = self.started;
+        let limit = self.job.time_limit;
         let must_stop =
             || stop.load(Ordering::Relaxed) || limit.is_some_and(|limit| started.elapsed() >= limit);
         while self.step < self.config.steps && !must_stop() {
             let losses = self.trainer.step(self.step, &self.corpus, &mut self.config.random(self.step))?;
             self.step += 1;
-            if let Some((term, _)) = losses[1..].iter().find(|(_, value)| !value.is_finite()) {
+            // The total comes last, so that the term that caused it is named.
+            if let Some((term, _)) =
+                losses.iter().skip(1).chain(losses.first()).find(|(_, value)| !value.is_finite())
+            {
                 return Err(self.diverged(term));
             }
             self.folder.log(self.step, &losses)?;
-            report(Event::Stepped { step: self.step, loss: losses[0].1 });
+            report(Event::Stepped { step: self.step, loss: losses.first().map_or(0.0, |(_, loss)| *loss) });
             if self.step.is_multiple_of(self.config.save_every) {
                 self.save()?;
             }
@@ -82,8 +93,9 @@ impl<'a, T: Trainer> Run<'a, T> {
     }
 
     fn save(&mut self) -> Result<(), TrainError> {
-        let (method, step, state, model) =
-            (self.job.method, self.step, self.trainer.state(), self.trainer.model());
+        let step = self.step;
+        let state = self.trainer.state();
+        let model = self.trainer.model();
         if !state.norm().is_finite() {
             return Err(self.diverged("weights"));
         }
@@ -91,7 +103,7 @@ impl<'a, T: Trainer> Run<'a, T> {
         self.folder.save(&checkpoint, &state, &model)?;
         self.saved = checkpoint;
         let sheet =
-            samples::sheet(&model, &self.corpus, &format!("{method}, step {step}"), &self.label_face)?;
+            samples::sheet(&model, &self.corpus, &format!("{}, step {step}", T::METHOD), &self.label_face)?;
         Ok(sheet.save(&self.folder.sheet_path(step))?)
     }
 

@@ -4,7 +4,7 @@ mod runs;
 
 use fontgen_data::{Glyph, Pack, PackFont, PackWriter, Split};
 use fontgen_models::{Adaptation, Device, Method, Model, ModelError, Pair, Sample};
-use fontgen_train::{Checkpoint, Event, Job, Preset, TrainError, train};
+use fontgen_train::{Checkpoint, Event, Preset, TrainError, TrainJob, train};
 use runs::{CHARACTERS, FONTS, configure, file, job_for, run, write_pack};
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -35,12 +35,12 @@ fn settings(method: Method) -> String {
     }
 }
 
-fn new_job(method: Method, steps: u64) -> (TempDir, Job) {
+fn new_job(method: Method, steps: u64) -> (TempDir, TrainJob) {
     let (folder, job) = job_for(method, &settings(method), steps);
-    (folder, Job { preset: Some(Preset::Small), ..job })
+    (folder, TrainJob { preset: Some(Preset::Small), ..job })
 }
 
-fn model_of(job: &Job) -> Model {
+fn model_of(job: &TrainJob) -> Model {
     Model::load(&job.folder.join("model.safetensors"), &Device::flex()).unwrap()
 }
 
@@ -60,7 +60,7 @@ fn sources(pairs: &[Pair]) -> Vec<Sample> {
 }
 
 /// A pack of the first characters of each font, under the names in `labels`.
-fn write_first(job: &Job, labels: &[Vec<char>; 3]) {
+fn write_first(job: &TrainJob, labels: &[Vec<char>; 3]) {
     let mut writer = PackWriter::create(&job.data, 32).unwrap();
     for (font, characters) in labels.iter().cloned().enumerate() {
         let (name, glyphs) =
@@ -72,7 +72,7 @@ fn write_first(job: &Job, labels: &[Vec<char>; 3]) {
     writer.finish().unwrap();
 }
 
-fn run_until(job: &Job, last: u64) {
+fn run_until(job: &TrainJob, last: u64) {
     let stop = AtomicBool::new(false);
     let watch = |event: Event| {
         stop.store(matches!(event, Event::Stepped { step, .. } if step == last), Ordering::Relaxed)
@@ -88,8 +88,9 @@ fn likeness_after_overfitting(method: Method, source: usize) -> f32 {
     let pairs = Vec::from_iter(
         pairs(4).into_iter().enumerate().map(|(at, pair)| Pair { source: glyph(source, at), ..pair }),
     );
-    let made = model_of(&job).style(&pairs).unwrap().draw(&sources(&pairs)).unwrap();
-    made.iter().zip(&pairs).map(|(made, pair)| made.correlation(&pair.target)).sum::<f32>() / 4.0
+    let generated = model_of(&job).style(&pairs).unwrap().draw(&sources(&pairs)).unwrap();
+    generated.iter().zip(&pairs).map(|(generated, pair)| generated.correlation(&pair.target)).sum::<f32>()
+        / 4.0
 }
 
 fn likeness_of_the_source() -> f32 {
@@ -98,21 +99,21 @@ fn likeness_of_the_source() -> f32 {
 
 #[test]
 fn lf_font_overfits_a_few_glyphs() {
-    let likeness = likeness_after_overfitting(Method::LfFont, 0);
-    assert!(likeness > 0.85 && likeness_of_the_source() < 0.7, "{likeness}");
+    let similarity = likeness_after_overfitting(Method::LfFont, 0);
+    assert!(similarity > 0.85 && likeness_of_the_source() < 0.7, "{similarity}");
 }
 
 /// It never sees pairs, so what it can learn by heart is each glyph from itself.
 #[test]
 fn dg_font_overfits_a_few_glyphs() {
-    let likeness = likeness_after_overfitting(Method::DgFont, 2);
-    assert!(likeness > 0.9, "{likeness}");
+    let similarity = likeness_after_overfitting(Method::DgFont, 2);
+    assert!(similarity > 0.9, "{similarity}");
 }
 
 #[test]
 fn cf_font_overfits_a_few_glyphs() {
-    let likeness = likeness_after_overfitting(Method::CfFont, 0);
-    assert!(likeness > 0.85 && likeness_of_the_source() < 0.7, "{likeness}");
+    let similarity = likeness_after_overfitting(Method::CfFont, 0);
+    assert!(similarity > 0.85 && likeness_of_the_source() < 0.7, "{similarity}");
 }
 
 #[test]
@@ -157,7 +158,7 @@ fn a_run_resumed_in_either_phase_equals_an_unbroken_one() {
         run(&unbroken).unwrap();
         [2, 7].into_iter().for_each(|last| run_until(&broken, last));
         let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-        one_thread.install(|| run(&Job::new(method, &broken.data, &broken.folder))).unwrap();
+        one_thread.install(|| run(&TrainJob::new(method, &broken.data, &broken.folder))).unwrap();
         for name in ["model.safetensors", "checkpoint.safetensors", "losses.csv"] {
             assert!(file(&broken, name) == file(&unbroken, name), "{method}: {name}");
         }
@@ -173,7 +174,7 @@ fn one_run_goes_through_both_phases_and_a_longer_schedule_does_not_go_back() {
             model => model.basis().unwrap().carried_fonts().len() == 2,
         };
         for (steps, last, expected) in [(4, 1, false), (4, 4, true), (100, 5, true)] {
-            run_until(&Job { steps: Some(steps), ..job.clone() }, last);
+            run_until(&TrainJob { steps: Some(steps), ..job.clone() }, last);
             assert_eq!(is_in_second_phase(), expected, "{method}, step {last}");
         }
     }
@@ -186,7 +187,7 @@ fn the_papers_recipes_run_and_change_every_network() {
         let narrow =
             settings(method).lines().filter(|line| line.contains("channels")).collect::<Vec<_>>().join("\n");
         configure(&job, &narrow);
-        let job = Job { preset: Some(Preset::Paper), ..job };
+        let job = TrainJob { preset: Some(Preset::Paper), ..job };
         let state =
             || Checkpoint::load(&job.folder.join("checkpoint.safetensors"), &Device::flex()).unwrap().1;
         train(&job, &AtomicBool::new(true), |_| {}).unwrap();
@@ -234,12 +235,14 @@ fn lf_font_trains_on_hangul_and_on_a_users_table() {
     write_first(&job, &[(); 3].map(|()| Vec::from_iter("가각나낙다닥".chars())));
     let table = folder.path().join("table.json");
     fs::write(&table, r#"{"AC00": [0, 2], "AC01": [0, 2, 3], "B098": [1, 2], "B099": [1, 2, 3]}"#).unwrap();
-    let own = Job { folder: folder.path().join("own"), ..job.clone() };
+    let own = TrainJob { folder: folder.path().join("own"), ..job.clone() };
     let with_table = format!("{}recipe.decomposition = ['{}']", settings(Method::LfFont), table.display());
     let init = Some(run(&job).unwrap().model);
 
     configure(&job, &with_table);
-    assert!(run(&Job { init, ..own.clone() }).unwrap_err().to_string().contains("the table of the model"));
+    assert!(
+        run(&TrainJob { init, ..own.clone() }).unwrap_err().to_string().contains("the table of the model")
+    );
     run(&own).unwrap();
     let Model::LfFont(network) = model_of(&own) else { panic!("it is LF-Font") };
     assert_eq!(
@@ -249,7 +252,7 @@ fn lf_font_trains_on_hangul_and_on_a_users_table() {
 
     write_pack(&job.data, 32, &runs::ALL_TRAIN, 0);
     assert!(matches!(
-        run(&Job { folder: folder.path().join("han"), ..job }),
+        run(&TrainJob { folder: folder.path().join("han"), ..job }),
         Err(TrainError::TooFewFonts { found: 0, .. })
     ));
 }
@@ -297,7 +300,7 @@ fn a_run_starts_from_a_model_of_its_own_networks() {
     });
     for (method, from) in METHODS.into_iter().flat_map(|method| [0, 1, 2].map(|from| (method, from))) {
         let (_folder, job) = new_job(method, 3);
-        let job = Job { init: Some(trained[from].0.clone()), ..job };
+        let job = TrainJob { init: Some(trained[from].0.clone()), ..job };
         let started = train(&job, &AtomicBool::new(true), |_| {});
         if (method == Method::LfFont) != (from == 0) {
             assert!(matches!(started, Err(TrainError::OtherMethod { .. })));
@@ -330,7 +333,7 @@ fn bad_runs_are_refused_or_stopped_with_the_cause() {
         let message = run(&job).unwrap_err().to_string();
         assert!(message.contains(&format!("`{term}` is not finite at step 1")), "{message}");
         assert_eq!(model_of(&job).method(), method);
-        let other = Job { method: Method::WarpFont, preset: None, config: None, ..job };
+        let other = TrainJob { method: Method::WarpFont, preset: None, config: None, ..job };
         assert!(run(&other).unwrap_err().to_string().contains(&format!("was started with {method}")));
     }
 }

@@ -3,8 +3,9 @@
 mod runs;
 
 use fontgen_data::Split;
-use fontgen_models::{Device, Method, Model, TensorFile, Weights};
-use fontgen_train::{Checkpoint, Event, Job, TrainError, train};
+use fontgen_models::nn::Weights;
+use fontgen_models::{Device, Method, Model, TensorFile};
+use fontgen_train::{Checkpoint, Event, TrainError, TrainJob, train};
 use runs::{ALL_TRAIN, configure, file, job_for, run, write_pack};
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,7 +13,7 @@ use tempfile::TempDir;
 
 const SETTINGS: &str = include_str!("tiny.toml");
 
-fn new_job(steps: u64) -> (TempDir, Job) {
+fn new_job(steps: u64) -> (TempDir, TrainJob) {
     job_for(Method::WarpFont, SETTINGS, steps)
 }
 
@@ -50,7 +51,7 @@ fn a_resumed_run_equals_an_unbroken_one() {
     )
     .unwrap();
     fs::write(broken.folder.join(".fontgen-half"), "half").unwrap();
-    let bare = Job::new(Method::WarpFont, &broken.data, &broken.folder);
+    let bare = TrainJob::new(Method::WarpFont, &broken.data, &broken.folder);
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     assert_eq!(one_thread.install(|| run(&bare)).unwrap().step, 11);
 
@@ -66,7 +67,7 @@ fn only_the_seed_and_the_training_fonts_decide_the_weights() {
         let (_folder, job) = new_job(3);
         write_pack(&job.data, 32, splits, 0);
         configure(&job, settings);
-        run(&Job { seed: Some(seed), ..job.clone() }).unwrap();
+        run(&TrainJob { seed: Some(seed), ..job.clone() }).unwrap();
         file(&job, "model.safetensors")
     };
     let plain = weights(1, &ALL_TRAIN, SETTINGS);
@@ -81,27 +82,27 @@ fn only_the_seed_and_the_training_fonts_decide_the_weights() {
 fn a_run_starts_from_a_model_file() {
     let (folder, first) = new_job(3);
     let init = Some(run(&first).unwrap().model);
-    let second = Job { init, config: None, folder: folder.path().join("second"), ..first.clone() };
+    let second = TrainJob { init, config: None, folder: folder.path().join("second"), ..first.clone() };
     train(&second, &AtomicBool::new(true), |_| {}).unwrap();
     assert!(file(&second, "model.safetensors") == file(&first, "model.safetensors"));
 
-    let third = Job { folder: folder.path().join("third"), config: first.config.clone(), ..second };
+    let third = TrainJob { folder: folder.path().join("third"), config: first.config.clone(), ..second };
     configure(&third, "[model]\nfine_channels = 12");
     assert!(matches!(run(&third), Err(TrainError::OtherNetwork { .. })));
     write_pack(&third.data, 48, &ALL_TRAIN, 0);
     assert!(matches!(
-        run(&Job { config: None, ..third.clone() }),
+        run(&TrainJob { config: None, ..third.clone() }),
         Err(TrainError::SizeMismatch { pack: 48, model: 32, .. })
     ));
     assert!(!third.folder.exists());
 }
 
 #[test]
-fn the_second_phase_trains_detours_and_leaves_the_teacher() {
+fn the_second_phase_trains_coarse_branches_and_leaves_the_teacher() {
     let (folder, first) = new_job(3);
-    let weights = |job: &Job| Model::load(&run(job).unwrap().model, &Device::flex()).unwrap().weights();
+    let weights = |job: &TrainJob| Model::load(&run(job).unwrap().model, &Device::flex()).unwrap().weights();
     let before = weights(&first);
-    let next = |name: &str, from: &Job| Job {
+    let next = |name: &str, from: &TrainJob| TrainJob {
         init: Some(from.folder.join("model.safetensors")),
         folder: folder.path().join(name),
         ..first.clone()
@@ -117,7 +118,7 @@ fn the_second_phase_trains_detours_and_leaves_the_teacher() {
     write_pack(&first.data, 32, &[Split::Train], 0);
     let third = next("third", &second);
     run(&third).unwrap();
-    assert_eq!(weights(&Job { init: None, steps: Some(4), ..third }).count(), after.count());
+    assert_eq!(weights(&TrainJob { init: None, steps: Some(4), ..third }).count(), after.count());
 }
 
 #[test]
@@ -163,7 +164,7 @@ fn wrong_settings_are_named() {
         ("save_every = 0", "save_every"),
         ("seed = 1\nsteps = = 2", "line 2"),
         ("model = 3", "model"),
-        ("[model]\nsize = 64", "--size 64"),
+        ("[model]\nsize = 64", "the model's are 64 px"),
         ("skip_designs = ['font 9']", "font 9"),
         ("sources = ['nowhere.ttf']", "nowhere.ttf"),
     ];
@@ -204,10 +205,13 @@ fn another_run_is_never_overwritten() {
     let model = file(&job, "model.safetensors");
 
     assert!(
-        run(&Job { seed: Some(9), ..job.clone() }).unwrap_err().to_string().contains("`seed` = 0, not 9")
+        run(&TrainJob { seed: Some(9), ..job.clone() })
+            .unwrap_err()
+            .to_string()
+            .contains("`seed` = 0, not 9")
     );
-    let other_start = Job { init: Some(job.folder.join("model.safetensors")), ..job.clone() };
-    assert!(run(&other_start).unwrap_err().to_string().contains("`--init`"));
+    let other_start = TrainJob { init: Some(job.folder.join("model.safetensors")), ..job.clone() };
+    assert!(run(&other_start).unwrap_err().to_string().contains("another starting model"));
     write_pack(&job.data, 32, &[Split::Train; 4], 0);
     assert!(run(&job).unwrap_err().to_string().contains("another dataset pack"));
     fs::remove_file(job.folder.join("checkpoint.safetensors")).unwrap();

@@ -31,7 +31,15 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> crate::Result {
     let Arguments { methods, preset, characters, rounds, steps, json } = arguments;
     let methods = if methods.is_empty() { Method::ALL.to_vec() } else { methods };
-    let bench = Bench { methods, preset, characters, rounds, steps, device: common.device.open()? };
+    let bench = Bench {
+        methods,
+        preset,
+        characters,
+        rounds,
+        steps,
+        device: common.device.open()?,
+        ..Bench::default()
+    };
     bench.run(|timing @ Timing { method, work, seconds }| {
         let rate = characters as f64 / seconds;
         console.result(match work {

@@ -1,6 +1,6 @@
 use crate::Common;
 use crate::console::Console;
-use crate::drawing::{Drawing, show_notes, show_progress};
+use crate::drawing::{Drawing, show_notes};
 use fontgen_data::NamedSet;
 use fontgen_pipeline::{Coverage, Extent, Job, complete};
 use std::path::PathBuf;
@@ -27,11 +27,8 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> crate::Result {
     let Arguments { font, output, only_missing, drawing } = arguments;
     let job = drawing.job(Job::completing(&font, output), NamedSet::for_sentences, common)?;
-    let summary = complete(
-        &job,
-        if only_missing { Extent::OnlyMissing } else { Extent::Whole },
-        show_progress(console),
-    )?;
+    let summary =
+        complete(&job, if only_missing { Extent::OnlyMissing } else { Extent::Whole }, console.listener())?;
     show_notes(&summary, console);
     if let Some(Coverage { had, wanted }) = summary.coverage {
         console.result(format_args!("{}: has {had} of the {wanted} characters", font.display()));

@@ -36,12 +36,13 @@ pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
     let Arguments { fonts: inputs, characters, output, size, test_designs, labels, unlabelled } = arguments;
     let fonts = find_fonts(&inputs)?;
     let chosen = characters.resolve(NamedSet::characters)?.unwrap_or_else(|| {
-        match fonts.iter().all(|font| font.path.is_dir()) {
-            true => (char::MIN..=char::MAX).filter(|&character| Script::of(character).is_some()).collect(),
-            false => fontgen_data::Pack::default_characters(),
+        if fonts.iter().all(|font| font.path.is_dir()) {
+            (char::MIN..=char::MAX).filter(|&character| Script::of(character).is_some()).collect()
+        } else {
+            fontgen_data::Pack::default_characters()
         }
     });
-    let job = PackJob { fonts, characters: chosen, size, test_designs };
+    let job = PackJob { size, test_designs, ..PackJob::new(fonts, chosen) };
     let tables = Vec::from_iter(inputs.iter().map(|folder| folder.join("fonts.tsv")));
     let read = inputs.iter().chain(&tables).chain(&characters.file).chain(&labels);
     OutputFile::check(&output, read.map(PathBuf::as_path))?;

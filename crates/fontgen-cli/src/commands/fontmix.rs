@@ -1,4 +1,3 @@
-use super::eval::show_progress;
 use crate::Common;
 use crate::characters::Characters;
 use crate::console::Console;
@@ -33,7 +32,7 @@ pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> c
     folder.characters = arguments.characters.resolve(NamedSet::characters)?;
     folder.seed = common.seed.unwrap_or_default();
     folder.device = common.device.open()?;
-    folder.write(show_progress(console))?;
+    folder.write(console.listener())?;
     console.result(format_args!("{}: {} pictures and labels.csv", folder.output.display(), folder.count));
     Ok(())
 }

@@ -1,6 +1,6 @@
 use crate::Common;
 use crate::console::Console;
-use crate::drawing::{Drawing, show_notes, show_progress};
+use crate::drawing::{Drawing, show_notes};
 use fontgen_data::NamedSet;
 use fontgen_pipeline::{Job, generate};
 use std::path::PathBuf;
@@ -36,7 +36,7 @@ pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> c
     let Arguments { references, output, unlabelled, drawing } = arguments;
     let job =
         drawing.job(Job { unlabelled, ..Job::new(references, output) }, NamedSet::for_sentences, common)?;
-    let summary = generate(&job, show_progress(console))?;
+    let summary = generate(&job, console.listener())?;
     show_notes(&summary, console);
 
     let (path, family, count) = (job.output.display(), summary.family, summary.characters);

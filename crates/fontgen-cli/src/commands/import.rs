@@ -2,7 +2,7 @@ use crate::characters::Characters;
 use crate::console::Console;
 use fontgen_data::{NamedSet, OutputFile};
 use fontgen_models::Device;
-use fontgen_models::import::{FusionInputs, Job};
+use fontgen_models::import::{FusionInputs, ImportJob};
 use std::path::PathBuf;
 
 /// Turn a checkpoint of the official LF-Font, DG-Font or CF-Font code into a model file
@@ -47,7 +47,7 @@ pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
     let chosen =
         characters.resolve(NamedSet::characters)?.unwrap_or_else(fontgen_data::Pack::default_characters);
     let fusion = first_stage.map(|first_stage| FusionInputs { first_stage, basis, characters: chosen });
-    let job = Job { checkpoint, size, decomposition, primals, em, fusion };
+    let job = ImportJob { checkpoint, size, decomposition, primals, em, fusion, ..ImportJob::default() };
     OutputFile::check(&output, job.inputs().chain(characters.file.as_deref()))?;
 
     let model = job.import(&Device::flex())?;

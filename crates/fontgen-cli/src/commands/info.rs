@@ -1,8 +1,8 @@
 use crate::console::Console;
 use fontgen_data::{CharSet, DataError, Face, NamedSet, Pack, Split};
+use fontgen_eval::vision::Classifier;
 use fontgen_models::lf_font::StyleScope;
-use fontgen_models::vision::Classifier;
-use fontgen_models::{Device, FileError, Model, ModelError};
+use fontgen_models::{Device, Model, ModelError, TensorFileError};
 use fontgen_train::Checkpoint;
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -68,11 +68,13 @@ fn tensors(file: &Path) -> Result<Vec<String>, ModelError> {
             let basis = model.basis().map(|basis| format!("basis: {}", basis.names().join(", ")));
             Ok([summary(&model)].into_iter().chain(basis).chain([format!("{:#}", model.config())]).collect())
         }
-        Err(ModelError::File { source: FileError::OtherKind { found, .. }, .. }) if found == "classifier" => {
+        Err(ModelError::File { source: TensorFileError::OtherKind { found, .. }, .. })
+            if found == "classifier" =>
+        {
             let classes = Classifier::load(file, &Device::flex())?.labels.classes.len();
             Ok(vec![format!("classifier of {classes} classes")])
         }
-        Err(ModelError::File { source: FileError::OtherKind { .. }, .. }) => {
+        Err(ModelError::File { source: TensorFileError::OtherKind { .. }, .. }) => {
             let (Checkpoint { method, step, config, .. }, _) = Checkpoint::load(file, &Device::flex())?;
             Ok(vec![format!("{method} checkpoint after step {step}"), format!("{config:#}")])
         }

@@ -1,6 +1,6 @@
 use crate::Common;
 use crate::console::Console;
-use crate::drawing::{Drawing, show_notes, show_progress};
+use crate::drawing::{Drawing, show_notes};
 use fontgen_data::{NamedSet, has_extension, visible_characters};
 use fontgen_pipeline::{Between, Job, mix};
 use std::path::PathBuf;
@@ -42,7 +42,7 @@ pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> c
         if has_extension(&output, &["png"]) { NamedSet::characters } else { NamedSet::for_sentences };
     let job = drawing.job(Job { unlabelled, ..Job::new([references], output) }, expand, common)?;
     let between = other.map_or(Between::Characters(between), |other| Between::Styles(vec![other]));
-    let summary = mix(&job, &between, &shares, show_progress(console))?;
+    let summary = mix(&job, &between, &shares, console.listener())?;
     show_notes(&summary, console);
     console.result(format_args!("{}: {} characters", job.output.display(), summary.characters));
     Ok(())

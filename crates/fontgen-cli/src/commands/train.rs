@@ -1,9 +1,8 @@
 use crate::Common;
 use crate::console::Console;
 use fontgen_models::Method;
-use fontgen_train::{Event, Job, Outcome, Preset, train};
+use fontgen_train::{Event, Outcome, Preset, TrainJob, train};
 use std::path::PathBuf;
-
 use std::time::Duration;
 
 /// Train a model, or resume a run
@@ -43,11 +42,19 @@ fn minutes(text: &str) -> Result<Duration, Box<dyn std::error::Error + Send + Sy
 pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> crate::Result {
     let Arguments { method, data, output: folder, preset, config, init, steps, minutes: time_limit } =
         arguments;
-    let (seed, device) = (common.seed, common.device.open()?);
-    let job = Job { method, data, folder, preset, config, init, steps, seed, time_limit, device };
+    let job = TrainJob {
+        preset,
+        config,
+        init,
+        steps,
+        seed: common.seed,
+        time_limit,
+        device: common.device.open()?,
+        ..TrainJob::new(method, data, folder)
+    };
 
     let mut total = 0;
-    let Outcome { step, steps, model } = train(&job, crate::stop_flag()?, |event| match event {
+    let Outcome { step, steps, model, .. } = train(&job, crate::stop_flag()?, |event| match event {
         Event::SkippedFont(name) => {
             console.note(format_args!("skipped {name}: it has too few CJK characters"))
         }

@@ -71,6 +71,7 @@ fn a_small_model_file_with_the_largest_glyphs_stays_under_the_cap() {
         fine_channels: 1,
         coarse_channels: 1,
         coarse_blocks: 1,
+        ..WarpFontConfig::default()
     };
     let lf_font = LfFontConfig { size, channels: 1, style_channels: 1, ..LfFontConfig::default() };
     let dg_font = DgFontConfig { size, channels: 1, style_channels: 1, ..DgFontConfig::default() };

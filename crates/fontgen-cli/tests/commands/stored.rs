@@ -1,7 +1,7 @@
 //! Files of every released format.
 
 use crate::workspace::Workspace;
-use fontgen_models::vision::Classifier;
+use fontgen_eval::vision::Classifier;
 use std::fs;
 
 #[test]

@@ -1,8 +1,8 @@
 //! One face of a font file.
 
 use super::rasteriser::{self, Placement, Rasteriser, Rendered};
-use crate::frame::Frame;
-use crate::{CharSet, DataError, FontError, Framing, read_limited};
+use crate::glyph::frame::Frame;
+use crate::{CharSet, DataError, FontError, Framing, Observer, read_limited};
 use rayon::prelude::*;
 use skrifa::raw::{FileRef, TableProvider};
 use skrifa::string::StringId;
@@ -21,28 +21,30 @@ const CHUNK: usize = 2048;
 /// A variable font is drawn at its default instance.
 #[derive(Clone)]
 pub struct Face {
-    pub(super) outlines: Arc<Outlines>,
+    pub(super) file: Arc<FontFile>,
     pub(super) frame: Frame,
     pub(super) framing: Framing,
 }
 
 /// A checked font file and its Unicode mapping.
-pub(super) struct Outlines {
+pub(super) struct FontFile {
     sfnt: Vec<u8>,
     index: u32,
     pub(super) glyph_ids: BTreeMap<char, GlyphId>,
 }
 
-impl Outlines {
+impl FontFile {
     pub(super) fn font(&self) -> FontRef<'_> {
         FontRef::from_index(&self.sfnt, self.index).expect("`Face::from_bytes` read it before")
     }
 
+    pub(super) fn units_per_em(&self) -> f32 {
+        f32::from(self.font().head().map_or(1000, |head| head.units_per_em().max(1)))
+    }
+
     /// In ems.
     pub(super) fn ascender(&self) -> f32 {
-        let font = self.font();
-        let units = font.head().map_or(1000, |head| head.units_per_em().max(1));
-        font.hhea().map_or(0.0, |hhea| f32::from(hhea.ascender().to_i16()) / f32::from(units))
+        self.font().hhea().map_or(0.0, |hhea| f32::from(hhea.ascender().to_i16()) / self.units_per_em())
     }
 }
 
@@ -100,25 +102,25 @@ impl Face {
         let glyph_count = u32::from(font.maxp().map_err(damaged)?.num_glyphs());
         let mappings = font.charmap().mappings().filter(|(_, id)| (1..glyph_count).contains(&id.to_u32()));
         let glyph_ids = mappings.filter_map(|(code, id)| Some((char::from_u32(code)?, id))).collect();
-        let outlines = Outlines { sfnt, index, glyph_ids };
+        let file = FontFile { sfnt, index, glyph_ids };
         let framing = Framing::default();
-        Ok(Self { frame: rasteriser::measure(&outlines, framing)?, outlines: Arc::new(outlines), framing })
+        Ok(Self { frame: rasteriser::measure(&file, framing)?, file: Arc::new(file), framing })
     }
 
     /// The same face, drawn under another rule.
     pub fn framed(&self, framing: Framing) -> Result<Self, FontError> {
         let frame =
-            if framing == self.framing { self.frame } else { rasteriser::measure(&self.outlines, framing)? };
-        Ok(Self { outlines: self.outlines.clone(), frame, framing })
+            if framing == self.framing { self.frame } else { rasteriser::measure(&self.file, framing)? };
+        Ok(Self { file: self.file.clone(), frame, framing })
     }
 
     /// The face's tables, for what this type does not read.
     pub fn tables(&self) -> FontRef<'_> {
-        self.outlines.font()
+        self.file.font()
     }
 
     fn string(&self, ids: &[StringId]) -> Option<String> {
-        let font = self.outlines.font();
+        let font = self.file.font();
         ids.iter().find_map(|&id| font.localized_strings(id).english_or_first()).map(|name| name.to_string())
     }
 
@@ -145,7 +147,7 @@ impl Face {
 
     /// For a variable font, the axis values that are drawn, such as "wght 400".
     pub fn instance(&self) -> Option<String> {
-        let axes = self.outlines.font().axes();
+        let axes = self.file.font().axes();
         let values: Vec<_> =
             axes.iter().map(|axis| format!("{} {}", axis.tag(), axis.default_value())).collect();
         (!values.is_empty()).then(|| values.join(", "))
@@ -153,15 +155,30 @@ impl Face {
 
     /// The characters that the font maps, in order. Some may have empty outlines.
     pub fn mapped(&self) -> impl Iterator<Item = char> {
-        self.outlines.glyph_ids.keys().copied()
+        self.file.glyph_ids.keys().copied()
     }
 
     /// The characters that really have an outline.
     pub fn characters(&self) -> Result<CharSet, FontError> {
+        self.characters_among(&Vec::from_iter(self.mapped()))
+    }
+
+    /// Those of `candidates` that have an outline.
+    fn characters_among(&self, candidates: &[char]) -> Result<CharSet, FontError> {
         let mut found = CharSet::new();
-        for chunk in Vec::from_iter(self.mapped()).chunks(CHUNK) {
+        for chunk in candidates.chunks(CHUNK) {
             let rasteriser = self.rasteriser(chunk, 16)?;
             found.extend(chunk.iter().filter(|&&character| rasteriser.has(character)));
+        }
+        Ok(found)
+    }
+
+    /// Like [`characters`](Self::characters), which takes seconds for a large font, and can be cancelled.
+    pub fn characters_observed(&self, observer: &Observer) -> Result<CharSet, DataError> {
+        let mut found = CharSet::new();
+        for chunk in Vec::from_iter(self.mapped()).chunks(CHUNK) {
+            observer.check()?;
+            found.extend(self.characters_among(chunk)?);
         }
         Ok(found)
     }

@@ -1,6 +1,6 @@
 //! Where a glyph sits on its canvas: our way, and those of the papers' releases.
 
-use crate::frame::Frame;
+use crate::glyph::frame::Frame;
 use crate::{Bounds, Script};
 use serde::{Deserialize, Serialize};
 

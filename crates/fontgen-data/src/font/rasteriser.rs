@@ -1,8 +1,8 @@
 //! Draws a face's glyphs onto the normalised canvas.
 
-use super::face::{Face, Outlines, damaged};
+use super::face::{Face, FontFile, damaged};
 use super::framing::{Extent, Framing};
-use crate::frame::Frame;
+use crate::glyph::frame::Frame;
 use crate::{Bounds, FontError, Glyph, NamedSet, Script, spread};
 use image::GrayImage;
 use skrifa::Tag;
@@ -46,8 +46,8 @@ pub struct Rasteriser {
 
 impl Rasteriser {
     pub(super) fn new(face: &Face, characters: &[char], side: usize) -> Result<Self, FontError> {
-        let font = flatten(&face.outlines, characters, side as f32 / face.frame.size)?;
-        Ok(Self { font, frame: face.frame, framing: face.framing, ascender: face.outlines.ascender(), side })
+        let font = flatten(&face.file, characters, side as f32 / face.frame.size)?;
+        Ok(Self { font, frame: face.frame, framing: face.framing, ascender: face.file.ascender(), side })
     }
 
     /// Whether the character was asked for, is mapped and has an outline.
@@ -93,8 +93,8 @@ fn ink_bounds(font: &fontdue::Font, character: char) -> Option<Bounds> {
 
 /// fontdue flattens every mapped glyph at load and mixes legacy cmaps in with Unicode ones, so it
 /// is given a copy of the font that maps only `characters`.
-fn flatten(outlines: &Outlines, characters: &[char], pixels_per_em: f32) -> Result<fontdue::Font, FontError> {
-    let ids: BTreeMap<_, _> = characters.iter().filter_map(|c| outlines.glyph_ids.get_key_value(c)).collect();
+fn flatten(file: &FontFile, characters: &[char], pixels_per_em: f32) -> Result<fontdue::Font, FontError> {
+    let ids: BTreeMap<_, _> = characters.iter().filter_map(|c| file.glyph_ids.get_key_value(c)).collect();
     let groups = ids.into_iter().map(|(&c, id)| SequentialMapGroup::new(c.into(), c.into(), id.to_u32()));
     let subtable = CmapSubtable::format_12(0, groups.collect());
 
@@ -103,7 +103,7 @@ fn flatten(outlines: &Outlines, characters: &[char], pixels_per_em: f32) -> Resu
         .map_err(damaged)?;
     for tag in [b"head", b"hhea", b"maxp", b"hmtx", b"loca", b"glyf", b"CFF ", b"CFF2", b"fvar"].map(Tag::new)
     {
-        if let Some(table) = outlines.font().table_data(tag) {
+        if let Some(table) = file.font().table_data(tag) {
             copy.add_raw_with_checksum(tag, table.as_bytes(), 0);
         }
     }
@@ -113,7 +113,7 @@ fn flatten(outlines: &Outlines, characters: &[char], pixels_per_em: f32) -> Resu
 }
 
 /// The frame that `framing` gives a face.
-pub(super) fn measure(outlines: &Outlines, framing: Framing) -> Result<Frame, FontError> {
+pub(super) fn measure(file: &FontFile, framing: Framing) -> Result<Frame, FontError> {
     const PROBES: usize = 200;
     const ENOUGH: usize = 30;
     // Fixed characters come first, so that a subset of a font gets the frame of the whole.
@@ -121,16 +121,16 @@ pub(super) fn measure(outlines: &Outlines, framing: Framing) -> Result<Frame, Fo
         let han = &NamedSet::Gb2312.characters() & &NamedSet::Jis0208.characters();
         [han, NamedSet::Ks2350.characters()].map(Vec::from_iter)
     });
-    let all: Vec<char> = outlines.glyph_ids.keys().copied().collect();
+    let all: Vec<char> = file.glyph_ids.keys().copied().collect();
     let letters: Vec<char> =
         all.iter().copied().filter(|&character| Script::of(character).is_some()).collect();
 
     for (characters, enough) in [(&COMMON[0], ENOUGH), (&COMMON[1], ENOUGH), (&letters, 1), (&all, 1)] {
         let probes: Vec<char> = spread(characters, PROBES).copied().collect();
-        let font = flatten(outlines, &probes, 100.0)?;
+        let font = flatten(file, &probes, 100.0)?;
         let inks = Vec::from_iter(probes.iter().filter_map(|&character| ink_bounds(&font, character)));
         if inks.len() >= enough {
-            return Ok(framing.font_frame(&inks, outlines.ascender()));
+            return Ok(framing.font_frame(&inks, file.ascender()));
         }
     }
     Err(FontError::NoOutlines)

@@ -26,7 +26,7 @@ pub enum FontReport {
     Skipped(DataError),
 }
 
-/// A pack to build.
+/// A pack to build. Start from [`PackJob::new`].
 #[derive(Clone, Debug)]
 pub struct PackJob {
     /// The faces, as from [`find_fonts`](crate::find_fonts).
@@ -37,9 +37,16 @@ pub struct PackJob {
     pub size: usize,
     /// Designs to hold out, beside those that `fonts` say.
     pub test_designs: Vec<String>,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl PackJob {
+    /// A pack of 128 px, in which only `fonts` say what is held out.
+    pub fn new(fonts: Vec<DatasetFont>, characters: CharSet) -> Self {
+        Self { fonts, characters, size: 128, test_designs: Vec::new(), _non_exhaustive: () }
+    }
+
     /// Renders the pack, without empty and junk glyphs. `report` hears of each font in turn, and
     /// setting `stop` gives up and leaves no file.
     pub fn build(

@@ -2,7 +2,7 @@
 
 use super::flaws::Rendering;
 use crate::charset::is_visible;
-use crate::frame::Frame;
+use crate::glyph::frame::Frame;
 use crate::references::{Drawing, label, picture, pictures_in};
 use crate::{CharSet, DataError, Pack, Placement, Rendered, read_text};
 use rayon::prelude::*;

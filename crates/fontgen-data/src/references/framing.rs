@@ -2,7 +2,7 @@
 
 use super::References;
 use super::ink::Drawing;
-use crate::frame::Frame;
+use crate::glyph::frame::Frame;
 use crate::sampling::median;
 use crate::{Glyph, Script};
 use rayon::prelude::*;

@@ -2,7 +2,7 @@
 
 use super::levels::coverage;
 use super::picture::at_most;
-use crate::frame::Frame;
+use crate::glyph::frame::Frame;
 use crate::{Bounds, Glyph, Script};
 use image::{GrayImage, imageops};
 use std::ops::Range;
@@ -67,10 +67,10 @@ pub(super) fn find(
         let ink = coverage(picture)?;
         let (border, area) = paper_shares(&ink);
         let drawing = cut_out(&ink, guide_bounds)?;
-        let likeness =
+        let similarity =
             guide.map_or(0.0, |guide| drawing.glyph(drawing.own_frame(), 16).correlation(&guide.resized(16)));
         let has_margins = border > 0.98 && area > 0.5;
-        Some((drawing, if has_margins { 10.0 } else { 2.0 * likeness } + 0.5 * border + area + prior))
+        Some((drawing, if has_margins { 10.0 } else { 2.0 * similarity } + 0.5 * border + area + prior))
     });
     let (drawing, _) = readings.max_by(|a, b| a.1.total_cmp(&b.1)).ok_or("it is blank or all one colour")?;
 

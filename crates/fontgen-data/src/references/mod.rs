@@ -6,12 +6,16 @@ mod ink;
 pub(crate) mod label;
 mod levels;
 pub(crate) mod picture;
+mod picture_set;
+mod reference;
 
 pub(crate) use ink::Drawing;
 pub use picture::{Picture, picture_name};
+pub use picture_set::{PictureSet, list_pictures};
+pub use reference::Reference;
 
 use crate::files::visible_entries;
-use crate::{CharSet, DataError, Face, Glyph, NamedSet, Script, Sources, map_ahead, spread};
+use crate::{CharSet, DataError, Face, Glyph, NamedSet, Observer, Script, Sources, map_ahead, spread};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -59,7 +63,7 @@ impl References {
     /// `guides` show how large each character should be and where it sits. Pictures that share a
     /// frame keep their sizes and places relative to each other, and any other is fitted to its guide.
     pub fn load(paths: &[PathBuf], guides: &Sources) -> Result<Self, DataError> {
-        Ok(Self::gather(&Self::files(paths)?, Vec::new(), false, guides)?.0)
+        Ok(Self::gather(&Self::files(paths)?, Vec::new(), false, guides, &Observer::default())?.0)
     }
 
     /// `paths`, with each folder replaced by its pictures.
@@ -82,16 +86,19 @@ impl References {
         cut_outs: Vec<CutOut>,
         unlabelled: bool,
         guides: &Sources,
+        observer: &Observer,
     ) -> Result<(Self, BTreeMap<char, PathBuf>), DataError> {
         let (mut pictures, fonts): (Vec<_>, Vec<_>) =
             files.iter().cloned().partition(|path| picture::is_picture(path));
-        let (mut references, first) =
-            (Self::default(), files.iter().chain(cut_outs.iter().map(|cut| &cut.path)).next().cloned());
-        fonts.iter().try_for_each(|path| references.add_font(Face::open(path)?))?;
+        let first = files.iter().chain(cut_outs.iter().map(|cut| &cut.path)).next().cloned();
+        let mut references = Self::default();
+        for path in &fonts {
+            references.add_font(Face::open(path)?, observer)?;
+        }
         // So that `永.png` comes before its copy, `永 (1).png`.
         pictures.sort_by_key(|path| path.as_os_str().len());
         let characters = match unlabelled {
-            true => guessing::characters(&pictures, guides)?,
+            true => guessing::characters(&pictures, guides, observer)?,
             false => pictures.iter().map(|path| label::character(path)).collect::<Result<_, _>>()?,
         };
         let cut_outs =
@@ -103,7 +110,7 @@ impl References {
             .zip(characters)
             .map(|(path, character)| (path, character, None))
             .chain(cut_outs);
-        let mut used = references.add_drawings(inputs.collect(), guides)?;
+        let mut used = references.add_drawings(inputs.collect(), guides, observer)?;
         let guessed = BTreeSet::from_iter(pictures.into_iter().filter(|_| unlabelled));
         used.retain(|_, path| guessed.contains(path));
 
@@ -121,8 +128,13 @@ impl References {
         self.glyphs.keys().copied().collect()
     }
 
-    fn add_font(&mut self, face: Face) -> Result<(), DataError> {
-        let drawn = face.characters()?;
+    /// Each glyph as a [`Reference`], in code point order.
+    pub fn into_vec(self) -> Vec<Reference> {
+        self.glyphs.into_iter().map(|(character, glyph)| Reference::new(character, glyph)).collect()
+    }
+
+    fn add_font(&mut self, face: Face, observer: &Observer) -> Result<(), DataError> {
+        let drawn = face.characters_observed(observer)?;
         // Characters of the font's own national set are the ones that source fonts have too.
         let mut candidates = Vec::from_iter(&drawn & &NamedSet::usual_for(&drawn).characters());
         if candidates.len() < FONT_SAMPLES {
@@ -141,11 +153,13 @@ impl References {
         &mut self,
         inputs: Vec<(PathBuf, char, Option<Glyph>)>,
         guides: &Sources,
+        observer: &Observer,
     ) -> Result<BTreeMap<char, PathBuf>, DataError> {
         let guides =
             guides.render(&Vec::from_iter(inputs.iter().map(|(_, character, _)| *character)), 128)?;
         let inputs = Vec::from_iter(inputs.into_iter().zip(guides));
         let read = map_ahead(&inputs, |((path, character, ink), guide)| {
+            observer.check()?;
             let guide = guide.as_ref().map(|(_, guide)| &guide.glyph);
             let drawing = match ink {
                 Some(ink) => Drawing::of_glyph(ink, guide).ok_or("a box holds only a speck"),

@@ -1,20 +1,24 @@
 //! Scores models on a pack, by the protocols of the three papers.
 
-mod judges;
+mod candidates;
+mod classifiers;
+mod evaluation;
 mod plan;
-mod rivals;
-mod trial;
 
 use crate::metrics::Meter;
 use crate::{ClassifierRecipe, EvalError, Networks, Progress, Recognition, Report};
-use fontgen_data::{CharSet, DataError, Pack, Recogniser, Script, Sources};
-use fontgen_models::{Adaptation, Device, Model, ModelError, bundled_sources};
+use candidates::Candidates;
+use classifiers::Classifiers;
+use evaluation::Evaluation;
+use fontgen_data::settings::{SettingError, check_range};
+use fontgen_data::{CharSet, DataError, Observer, Pack, Recogniser, Script, Sources};
+use fontgen_engine::Catalog;
+use fontgen_models::{Adaptation, Device, Model};
 use fontgen_train::Preset;
-use judges::Judges;
 use plan::Plan;
-use rivals::Rivals;
 use std::path::PathBuf;
-use trial::Trial;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// What to score, and how. Start from [`Benchmark::new`].
 #[derive(Clone, Debug)]
@@ -22,7 +26,7 @@ use trial::Trial;
 pub struct Benchmark {
     /// The dataset pack. Its `test` designs are the unseen fonts.
     pub data: PathBuf,
-    /// Each model, under its name in the tables.
+    /// Each model, under its name in the tables. [`Model::custom`] takes a method from another crate.
     pub models: Vec<(String, Model)>,
     /// Fonts to take strokes from, in order, before the bundled ones.
     pub sources: Vec<PathBuf>,
@@ -44,7 +48,8 @@ pub struct Benchmark {
     pub reference_script: Option<Script>,
     /// Whether the references' characters are guessed and not given.
     pub unlabelled: bool,
-    /// See [`Imitator::borrows_components`](fontgen_models::Imitator::borrows_components).
+    /// Whether LF-Font gives a CJK letter whose components it never learned those of the most similar letter
+    /// that it knows. Otherwise that letter is encoded without any.
     pub borrows_components: bool,
     /// Steps of tuning to the references, at most.
     pub adaptation_steps: usize,
@@ -64,6 +69,8 @@ pub struct Benchmark {
     pub seed: u64,
     /// Where to compute. The models must be there too.
     pub device: Device,
+    /// Set it from any thread to cancel the job. Clones share it.
+    pub cancel: Arc<AtomicBool>,
 }
 
 impl Benchmark {
@@ -101,86 +108,90 @@ impl Benchmark {
             recognition: None,
             seed: 0,
             device: Device::flex(),
+            cancel: Arc::default(),
         }
     }
 
     /// The same benchmark gives the same report. Memory does not grow with the number of glyphs.
-    pub fn run(&self, mut progress: impl FnMut(Progress) + Send) -> Result<Report, EvalError> {
-        rayon::scope(|_| self.score(&mut progress))
+    pub fn run(&self, progress: impl FnMut(Progress) + Send) -> Result<Report, EvalError> {
+        let observer = Observer::new(progress).with_flag(&self.cancel);
+        observer.run(|| self.score(&observer))
     }
 
-    fn score(&self, progress: &mut dyn FnMut(Progress)) -> Result<Report, EvalError> {
+    fn score(&self, observer: &Observer) -> Result<Report, EvalError> {
         self.check()?;
         let pack = Pack::open(&self.data)?;
         DataError::check_designs(
             &self.skipped_designs,
             &pack.fonts().iter().map(|font| &font.design[..]).collect(),
         )?;
-        let chosen = Sources::open(&self.sources)?;
-        let rivals = Rivals::new(self, chosen, bundled_sources());
-        let (plans, mut notes) = self.plans(&pack, &rivals)?;
+        let catalog = Catalog::bundled().with_own(Sources::open(&self.sources)?.0);
+        let candidates = Candidates::new(self, &catalog);
+        let (plans, mut notes) = self.plans(&pack, &candidates.characters(observer)?)?;
         let experiment = self
             .recognition
             .as_ref()
             .map(|recognition| recognition.prepare(&pack, &self.seen_characters, self.seed, &self.device));
         let experiment = experiment.transpose()?;
-        let courses =
-            plans.iter().map(|plan| self.classifies.then(|| Judges::course(self, &pack, plan)).transpose());
-        let courses = courses.collect::<Result<Vec<_>, _>>()?;
+        let all_planned = plans
+            .iter()
+            .map(|plan| self.classifies.then(|| Classifiers::plan(self, &pack, plan)).transpose());
+        let all_planned = all_planned.collect::<Result<Vec<_>, _>>()?;
         let meter = Meter::new(
             &self.networks,
             self.size.unwrap_or(pack.size()),
             self.characters,
             &self.device,
-            progress,
+            observer,
         )?;
-        let recogniser =
-            self.unlabelled.then(|| Recogniser::of_common_letters(&rivals.sources)).transpose()?;
+        let recogniser = self
+            .unlabelled
+            .then(|| Recogniser::of_common_letters(&candidates.sources, observer))
+            .transpose()?;
 
         let mut tables = Vec::new();
-        for (plan, course) in plans.iter().zip(courses) {
-            let judges = course.map(|course| course.finish(self, progress)).transpose()?;
-            let trial = Trial {
+        for (plan, planned) in plans.iter().zip(all_planned) {
+            let classifiers = planned.map(|planned| planned.finish(self, observer)).transpose()?;
+            let evaluation = Evaluation {
                 benchmark: self,
                 pack: &pack,
                 plan,
-                rivals: &rivals,
+                candidates: &candidates,
                 meter: &meter,
-                judges: judges.as_ref(),
+                classifiers: classifiers.as_ref(),
                 recogniser: recogniser.as_ref(),
+                observer,
             };
-            tables.extend(trial.tables(&mut notes, progress)?);
+            tables.extend(evaluation.tables(&mut notes)?);
         }
         let recognition = experiment
-            .map(|experiment| experiment.run(&self.classifier_recipe, self.seed, &self.device, progress));
+            .map(|experiment| experiment.run(&self.classifier_recipe, self.seed, &self.device, observer));
         notes.extend(meter.missing);
         Ok(Report { size: meter.size, tables, recognition: recognition.transpose()?, notes })
     }
 
-    fn check(&self) -> Result<(), ModelError> {
-        ModelError::check_range("characters", self.characters, 1..=100_000)?;
-        ModelError::check_range("draws", self.draws, 1..=1000)?;
-        ModelError::check_range("the number of `references`", self.references.len(), 1..=100)?;
-        self.references
-            .iter()
-            .try_for_each(|&count| ModelError::check_range("references", count, 1..=4000))?;
+    fn check(&self) -> Result<(), SettingError> {
+        check_range("characters", self.characters, 1..=100_000)?;
+        check_range("draws", self.draws, 1..=1000)?;
+        check_range("the number of `references`", self.references.len(), 1..=100)?;
+        self.references.iter().try_for_each(|&count| check_range("references", count, 1..=4000))?;
         self.classifier_recipe.check()
     }
 
     /// Also gives what had to be left out.
-    fn plans(&self, pack: &Pack, rivals: &Rivals) -> Result<(Vec<Plan>, Vec<String>), EvalError> {
-        let (drawable, mut notes) = (rivals.characters()?, Vec::new());
+    fn plans(&self, pack: &Pack, drawable: &CharSet) -> Result<(Vec<Plan>, Vec<String>), EvalError> {
+        let mut notes = Vec::new();
         let scripts = std::collections::BTreeSet::from_iter(self.scripts.iter().copied());
         let plans = Vec::from_iter(
-            scripts.into_iter().filter_map(|script| Plan::new(self, pack, script, &drawable, &mut notes)),
+            scripts.into_iter().filter_map(|script| Plan::new(self, pack, script, drawable, &mut notes)),
         );
         if plans.is_empty() {
-            let (characters, references) = (self.characters, self.most_references());
-            let lack = format!(
-                "no font has {characters} characters to score beside {references} references that are among the seen characters. \
-                 Lower `--characters` or `--references`, or name the seen ones with `--chars`"
-            );
-            return Err(EvalError::SmallPack { path: self.data.clone(), lack });
+            let path = self.data.clone();
+            return Err(EvalError::TooFewCharacters {
+                path,
+                characters: self.characters,
+                references: self.most_references(),
+            });
         }
         Ok((plans, notes))
     }

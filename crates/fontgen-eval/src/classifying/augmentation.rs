@@ -1,10 +1,11 @@
 //! Ways to blend a batch's glyphs, and their labels with them.
 
 use crate::EvalError;
-use fontgen_data::Glyph;
+use crate::vision::Classifier;
+use fontgen_data::{Glyph, Reference};
+use fontgen_engine::{Engine, lf_font};
+use fontgen_models::Sample;
 use fontgen_models::lf_font::Blend;
-use fontgen_models::vision::Classifier;
-use fontgen_models::{Imitator, Sample};
 use rand::{RngExt, rngs::ChaCha8Rng, seq::SliceRandom};
 
 #[derive(Clone, Copy)]
@@ -13,7 +14,7 @@ pub(crate) enum Augmentation<'a> {
     /// After Yun and others (ICCV 2019), on every other batch.
     CutMix,
     /// On half of each batch.
-    FontMix(&'a Imitator),
+    FontMix(&'a Engine),
 }
 
 impl Augmentation<'_> {
@@ -25,7 +26,7 @@ impl Augmentation<'_> {
     ) -> Result<Vec<(Glyph, Blend)>, EvalError> {
         let mixed = match self {
             Self::CutMix if random.random_bool(0.5) => cut_mix(&batch, random),
-            Self::FontMix(imitator) => font_mix(imitator, &batch[..batch.len() / 2], random)?,
+            Self::FontMix(engine) => font_mix(engine, &batch[..batch.len() / 2], random)?,
             _ => Vec::new(),
         };
         let plain = batch
@@ -48,10 +49,8 @@ fn cut_mix(batch: &[Sample], random: &mut ChaCha8Rng) -> Vec<(Glyph, Blend)> {
     let [rows, columns] = [0; 2]
         .map(|_| random.random_range(0..SIDE))
         .map(|centre| centre.saturating_sub(reach)..SIDE.min(centre + reach));
-    let (glyphs, mut donors) = (
-        Vec::from_iter(batch.iter().map(|sample| sample.glyph.resized(SIDE))),
-        Vec::from_iter(0..batch.len()),
-    );
+    let glyphs = Vec::from_iter(batch.iter().map(|sample| sample.glyph.resized(SIDE)));
+    let mut donors = Vec::from_iter(0..batch.len());
     donors.shuffle(random);
     let pasted = |(from, to): (usize, usize)| {
         let mut ink = glyphs[from].ink().to_vec();
@@ -68,7 +67,7 @@ fn cut_mix(batch: &[Sample], random: &mut ChaCha8Rng) -> Vec<(Glyph, Blend)> {
 
 /// LF-FontMix: each glyph moves towards the next one, all in their style or all in their character.
 pub(super) fn font_mix(
-    imitator: &Imitator,
+    engine: &Engine,
     batch: &[Sample],
     random: &mut ChaCha8Rng,
 ) -> Result<Vec<(Glyph, Blend)>, EvalError> {
@@ -79,7 +78,9 @@ pub(super) fn font_mix(
         share: share(random),
     }));
     let (styles, characters) = if random.random_bool(0.5) { (moved, kept) } else { (kept, moved) };
-    Ok(imitator.font_mix(batch, &styles, &characters)?.into_iter().zip(characters).collect())
+    let pictures =
+        Vec::from_iter(batch.iter().map(|sample| Reference::new(sample.character, sample.glyph.clone())));
+    Ok(lf_font::font_mix(engine, &pictures, &styles, &characters)?.into_iter().zip(characters).collect())
 }
 
 #[cfg(test)]

@@ -3,11 +3,14 @@
 use super::augmentation::font_mix;
 use super::samples;
 use crate::{EvalError, Progress};
-use fontgen_data::{CharSet, DataError, OutputFolder, Pack, Script, Sheet, Sources, Split};
-use fontgen_models::{Device, Imitator, Model, ModelError, bundled_sources};
+use fontgen_data::settings::check_range;
+use fontgen_data::{CharSet, DataError, Observer, OutputFolder, Pack, Script, Sheet, Split, Stage};
+use fontgen_engine::{Catalog, Engine, lf_font};
+use fontgen_models::{Device, Model};
 use rand::{SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
-
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 const BATCH: usize = 16;
 
@@ -30,17 +33,17 @@ pub struct FontMixFolder {
     pub seed: u64,
     /// Where to compute.
     pub device: Device,
+    /// Set it from any thread to cancel the job. Clones share it.
+    pub cancel: Arc<AtomicBool>,
 }
 
 /// An LF-Font that draws from the bundled sans, and the CJK letters that it knows and that font has.
-pub(super) fn open_mixer(model: &Path, device: &Device) -> Result<(Imitator, CharSet), EvalError> {
-    let (model, sources) = (Model::load(model, device)?, bundled_sources());
-    let known = match &model {
-        Model::LfFont(network) if network.is_factorised() => network.known_characters(),
-        _ => return Err(ModelError::NotFactorised.into()),
-    };
-    let letters = sources.0[0].mapped().filter(|&c| Script::of(c).is_some() && known.contains(&c)).collect();
-    Ok((Imitator::new(model, Sources::default(), sources), letters))
+pub(super) fn open_mixer(model: &Path, device: &Device) -> Result<(Engine, CharSet), EvalError> {
+    let engine = Engine::new(Model::load(model, device)?, Catalog::bundled());
+    let known = lf_font::factorised(engine.model())?.known_characters();
+    let sourced = engine.catalog().sources()[0].coverage().intersection(&known);
+    let letters = sourced.copied().filter(|&character| Script::of(character).is_some()).collect();
+    Ok((engine, letters))
 }
 
 impl FontMixFolder {
@@ -54,14 +57,17 @@ impl FontMixFolder {
             characters: None,
             seed: 0,
             device: Device::flex(),
+            cancel: Arc::default(),
         }
     }
 
     /// Writes the folder, all or nothing.
-    pub fn write(&self, mut progress: impl FnMut(Progress) + Send) -> Result<(), EvalError> {
-        ModelError::check_range("count", self.count, 1..=10_000_000)?;
+    pub fn write(&self, progress: impl FnMut(Progress) + Send) -> Result<(), EvalError> {
+        let observer = Observer::new(progress).with_flag(&self.cancel);
+        check_range("count", self.count, 1..=10_000_000)?;
         let folder = OutputFolder::create(&self.output)?;
-        let (pack, (imitator, letters)) = (Pack::open(&self.data)?, open_mixer(&self.model, &self.device)?);
+        let pack = Pack::open(&self.data)?;
+        let (engine, letters) = open_mixer(&self.model, &self.device)?;
         let is_wanted = |c: &char| {
             letters.contains(c) && self.characters.as_ref().is_none_or(|wanted| wanted.contains(c))
         };
@@ -84,13 +90,12 @@ impl FontMixFolder {
         for start in (0..self.count).step_by(BATCH) {
             let batch =
                 samples(&pack, &Vec::from_iter((0..BATCH).filter_map(|_| all.choose(&mut random).copied())))?;
-            for (number, (glyph, blend)) in (start..self.count).zip(font_mix(&imitator, &batch, &mut random)?)
-            {
+            for (number, (glyph, blend)) in (start..self.count).zip(font_mix(&engine, &batch, &mut random)?) {
                 let name = format!("mix-{number:07}.png");
                 folder.write(&name, Sheet::of(&glyph).to_png())?;
                 let [own, other] = [blend.from, blend.to].map(|item| batch[item].character.into());
                 label([name, own, other, format!("{:.4}", blend.share)])?;
-                progress(Progress { stage: "Mixing", done: number + 1, total: self.count });
+                observer.report(Stage::Mixing, number + 1, self.count)?;
             }
         }
         folder.write("labels.csv", labels.into_inner().map_err(|error| error.into_error()))?;

@@ -8,12 +8,15 @@ pub(crate) use augmentation::Augmentation;
 pub use font_mix::FontMixFolder;
 pub use recognition::{Recognition, RecognitionScores};
 
-use crate::{EvalError, Pretrained, Progress};
+use crate::vision::{Classifier, Labels, ResNetConfig};
+use crate::{EvalError, Pretrained};
+use burn::module::Module;
 use burn::tensor::{Tensor, TensorData, activation::log_softmax};
-use fontgen_data::Pack;
-use fontgen_models::import::Checkpoint;
-use fontgen_models::vision::{Classifier, Labels, ResNetConfig};
-use fontgen_models::{Device, ModelError, Optimiser, OptimiserConfig, Sample, Training, Weights};
+use fontgen_data::settings::{SettingError, check_range};
+use fontgen_data::{Observer, Pack, Stage};
+use fontgen_models::import::WeightFile;
+use fontgen_models::nn::{Optimiser, OptimiserConfig, Weights};
+use fontgen_models::{Device, Sample};
 use fontgen_train::Preset;
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
 use rayon::prelude::*;
@@ -37,13 +40,13 @@ pub struct ClassifierRecipe {
 }
 
 /// What a classifier learns from.
-pub(crate) struct Lesson<'a> {
+pub(crate) struct TrainingSet<'a> {
     pub(crate) pack: &'a Pack,
     pub(crate) labels: Labels,
     /// For each class, which are all equally likely, some fonts with a character of theirs.
     pub(crate) examples: Vec<Vec<(usize, char)>>,
     pub(crate) epochs: usize,
-    pub(crate) stage: &'static str,
+    pub(crate) stage: Stage,
 }
 
 impl ClassifierRecipe {
@@ -58,54 +61,56 @@ impl ClassifierRecipe {
                 steps: None,
             },
             Preset::Small => {
-                let network = ResNetConfig { stages: vec![[32, 1], [64, 1], [96, 1]], bottleneck: false };
+                let network = ResNetConfig::new(vec![[32, 1], [64, 1], [96, 1]]);
                 Self { network, pretrained: None, batch: 64, learning_rate: 4e-3, steps: Some(2500) }
             }
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), ModelError> {
-        ModelError::check_range("batch", self.batch, 4..=4096)?;
-        ModelError::check_range("learning_rate", self.learning_rate, 0.0..=1.0)?;
-        ModelError::check_range("classifier steps", self.steps.unwrap_or(1), 1..=1 << 30)
+    pub(crate) fn check(&self) -> Result<(), SettingError> {
+        check_range("batch", self.batch, 4..=4096)?;
+        check_range("learning_rate", self.learning_rate, 0.0..=1.0)?;
+        check_range("classifier steps", self.steps.unwrap_or(1), 1..=1 << 30)
     }
 
-    pub(crate) fn steps_for(&self, lesson: &Lesson) -> usize {
-        let glyphs: usize = lesson.examples.iter().map(Vec::len).sum();
-        self.steps.unwrap_or((lesson.epochs * glyphs).div_ceil(self.batch))
+    pub(crate) fn steps_for(&self, set: &TrainingSet) -> usize {
+        let glyphs: usize = set.examples.iter().map(Vec::len).sum();
+        self.steps.unwrap_or((set.epochs * glyphs).div_ceil(self.batch))
     }
 
     pub(crate) fn train(
         &self,
-        lesson: &Lesson,
+        set: &TrainingSet,
         augmentation: Augmentation,
         seed: u64,
         device: &Device,
-        progress: &mut dyn FnMut(Progress),
+        observer: &Observer,
     ) -> Result<Classifier, EvalError> {
-        let (classes, steps) = (lesson.examples.len(), self.steps_for(lesson));
+        let classes = set.examples.len();
+        let steps = self.steps_for(set);
         let mut network = self.network.init(classes, seed, device)?;
         if let Some(pretrained) = &self.pretrained {
-            network = network.pretrained(&Checkpoint::read(&pretrained.fetch(progress)?)?)?;
+            network = network.pretrained(&WeightFile::read(&pretrained.fetch(observer)?)?)?;
         }
-        let (mut weights, mut random) = (Weights::of(&network), ChaCha8Rng::seed_from_u64(seed));
+        let mut weights = Weights::of(&network);
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut optimiser = Optimiser::new(OPTIMISER, &weights);
         for step in 0..steps {
             let own = Vec::from_iter((0..self.batch).map(|_| random.random_range(0..classes)));
             let chosen = own
                 .iter()
-                .map(|&class| *lesson.examples[class].choose(&mut random).expect("a class has examples"));
-            let (mut glyphs, mut targets) = (Vec::new(), vec![0.0; self.batch * classes]);
-            let mixed = augmentation.apply(samples(lesson.pack, &Vec::from_iter(chosen))?, &mut random)?;
+                .map(|&class| *set.examples[class].choose(&mut random).expect("a class has examples"));
+            let mut glyphs = Vec::new();
+            let mut targets = vec![0.0; self.batch * classes];
+            let mixed = augmentation.apply(samples(set.pack, &Vec::from_iter(chosen))?, &mut random)?;
             for ((glyph, label), target) in mixed.into_iter().zip(targets.chunks_mut(classes)) {
                 target[own[label.from]] += 1.0 - label.share;
                 target[own[label.to]] += label.share;
                 glyphs.push(glyph);
             }
 
-            let (trained, training) = (weights.put_into_trainable(network.clone()), Training::new(0));
-            let logits =
-                trained.logits(trained.features(Classifier::pictures(&glyphs, device), Some(&training)));
+            let trained = weights.put_into(network.clone()).train();
+            let logits = trained.logits(trained.features(Classifier::pictures(&glyphs, device)));
             let targets = Tensor::from_data(TensorData::new(targets, [self.batch, classes]), device);
             let grads = Weights::gradients(
                 &trained,
@@ -116,12 +121,12 @@ impl ClassifierRecipe {
             if !optimiser.projected_step(&mut weights, &grads, step as u64, rate).is_finite() {
                 return Err(EvalError::Diverged);
             }
-            weights = weights.with_statistics(&trained, &training);
-            progress(Progress { stage: lesson.stage, done: step + 1, total: steps });
+            weights = weights.with_untrained_of(&trained);
+            observer.report(set.stage, step + 1, steps)?;
         }
         Ok(Classifier {
             config: self.network.clone(),
-            labels: lesson.labels.clone(),
+            labels: set.labels.clone(),
             network: weights.put_into(network),
         })
     }

@@ -1,12 +1,14 @@
 //! LF-FontMix's experiment: how well characters are recognised from a few images of each.
 
 use super::font_mix::open_mixer;
-use super::{Augmentation, ClassifierRecipe, Lesson, samples};
+use super::{Augmentation, ClassifierRecipe, TrainingSet, samples};
+use crate::EvalError;
 use crate::designs::{Design, designs};
-use crate::{EvalError, Progress};
-use fontgen_data::{CharSet, Pack, Split};
-use fontgen_models::vision::Labels;
-use fontgen_models::{Device, Imitator, ModelError};
+use crate::vision::Labels;
+use fontgen_data::settings::check_range;
+use fontgen_data::{CharSet, Observer, Pack, Split, Stage};
+use fontgen_engine::Engine;
+use fontgen_models::Device;
 use rand::{SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
 use serde::Serialize;
 use std::path::PathBuf;
@@ -41,8 +43,8 @@ pub struct RecognitionScores {
 
 /// A [`Recognition`] that can no longer be refused.
 pub(crate) struct Experiment<'a> {
-    imitator: Imitator,
-    lesson: Lesson<'a>,
+    engine: Engine,
+    set: TrainingSet<'a>,
     /// Each glyph to be read, and its class.
     tests: Vec<((usize, char), usize)>,
 }
@@ -61,9 +63,9 @@ impl Recognition {
         seed: u64,
         device: &Device,
     ) -> Result<Experiment<'a>, EvalError> {
-        ModelError::check_range("recognition characters", self.characters, 2..=100_000)?;
-        ModelError::check_range("images", self.images, 1..=1000)?;
-        let (imitator, letters) = open_mixer(&self.model, device)?;
+        check_range("recognition characters", self.characters, 2..=100_000)?;
+        check_range("images", self.images, 1..=1000)?;
+        let (engine, letters) = open_mixer(&self.model, device)?;
         let designs = designs(pack, |character| letters.contains(&character));
         let holders = |split, character| {
             let fonts = designs.iter().filter(|design| design.split == split).map(Design::typical_font);
@@ -73,19 +75,18 @@ impl Recognition {
         };
         let is_usable =
             |&c: &char| holders(Split::Train, c).len() >= self.images && !holders(Split::Test, c).is_empty();
-        let (usable, mut random) = (
-            Vec::from_iter(letters.intersection(seen).copied().filter(is_usable)),
-            ChaCha8Rng::seed_from_u64(seed),
-        );
+        let usable = Vec::from_iter(letters.intersection(seen).copied().filter(is_usable));
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
         if usable.len() < self.characters {
-            let (found, Self { characters, images, .. }) = (usable.len(), self);
+            let Self { characters, images, .. } = self;
+            let found = usable.len();
             let lack = format!(
                 "recognition needs {characters} characters that {images} training designs and a held-out one have, and there are {found}"
             );
             return Err(EvalError::SmallPack { path: pack.path().to_owned(), lack });
         }
         let chosen = Vec::from_iter(usable.sample(&mut random, self.characters).copied());
-        let lesson = Lesson {
+        let set = TrainingSet {
             pack,
             labels: Labels { classes: chosen.iter().map(char::to_string).collect(), held_out: Vec::new() },
             examples: chosen
@@ -93,13 +94,13 @@ impl Recognition {
                 .map(|&c| holders(Split::Train, c).sample(&mut random, self.images).copied().collect())
                 .collect(),
             epochs: 90,
-            stage: "Training a recogniser",
+            stage: Stage::TrainingRecogniser,
         };
         let tests = chosen
             .iter()
             .enumerate()
             .flat_map(|(class, &c)| holders(Split::Test, c).into_iter().map(move |glyph| (glyph, class)));
-        Ok(Experiment { imitator, lesson, tests: tests.collect() })
+        Ok(Experiment { engine, set, tests: tests.collect() })
     }
 }
 
@@ -109,19 +110,21 @@ impl Experiment<'_> {
         recipe: &ClassifierRecipe,
         seed: u64,
         device: &Device,
-        progress: &mut dyn FnMut(Progress),
+        observer: &Observer,
     ) -> Result<RecognitionScores, EvalError> {
-        let (Self { imitator, lesson, tests }, mut accuracies) = (self, Vec::new());
+        let Self { engine, set, tests } = self;
+        let mut accuracies = Vec::new();
         for (name, augmentation) in [
             ("None", Augmentation::None),
             ("CutMix", Augmentation::CutMix),
-            ("LF-FontMix", Augmentation::FontMix(imitator)),
+            ("LF-FontMix", Augmentation::FontMix(engine)),
         ] {
-            let (classifier, mut right) = (recipe.train(lesson, augmentation, seed, device, progress)?, 0);
+            let classifier = recipe.train(set, augmentation, seed, device, observer)?;
+            let mut right = 0;
             for chunk in tests.chunks(64) {
                 let (wanted, classes): (Vec<_>, Vec<_>) = chunk.iter().copied().unzip();
                 let glyphs =
-                    Vec::from_iter(samples(lesson.pack, &wanted)?.into_iter().map(|sample| sample.glyph));
+                    Vec::from_iter(samples(set.pack, &wanted)?.into_iter().map(|sample| sample.glyph));
                 right += classifier
                     .read(&glyphs)
                     .0
@@ -132,11 +135,10 @@ impl Experiment<'_> {
             }
             accuracies.push((name, 100.0 * right as f64 / tests.len() as f64));
         }
-        let (characters, images) = (lesson.examples.len(), lesson.examples[0].len());
         Ok(RecognitionScores {
-            characters,
-            images,
-            steps: recipe.steps_for(lesson),
+            characters: set.examples.len(),
+            images: set.examples[0].len(),
+            steps: recipe.steps_for(set),
             tested: tests.len(),
             accuracies,
         })

@@ -1,11 +1,12 @@
 //! Takes CF-Font's metrics font by font, a few glyphs at a time.
 
 use super::{Metric, Moments, Values, l1, rmse, ssim};
-use crate::{EvalError, Pretrained, Progress};
-use fontgen_data::Glyph;
-use fontgen_models::import::Checkpoint;
-use fontgen_models::vision::{Backbone, Inception, Lpips};
-use fontgen_models::{Device, ModelError};
+use crate::vision::{Backbone, Inception, Lpips};
+use crate::{EvalError, Pretrained};
+use fontgen_data::settings::check_range;
+use fontgen_data::{Glyph, Observer};
+use fontgen_models::Device;
+use fontgen_models::import::WeightFile;
 use rayon::prelude::*;
 
 /// The pretrained networks behind LPIPS and FID. A metric without its network is left out and named.
@@ -17,6 +18,8 @@ pub struct Networks {
     pub alexnet: Option<Pretrained>,
     /// `pytorch-fid`'s Inception.
     pub inception: Option<Pretrained>,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Networks {
@@ -40,33 +43,33 @@ impl Meter {
         size: usize,
         least: usize,
         device: &Device,
-        progress: &mut dyn FnMut(Progress),
+        observer: &Observer,
     ) -> Result<Self, EvalError> {
-        ModelError::check_range("size", size, Lpips::LEAST_SIDE..=512)?;
+        check_range("size", size, Lpips::LEAST_SIDE..=512)?;
         if networks.inception.is_some() {
             Moments::check_count("FID, which is taken for each font,", Inception::FEATURES, least)?;
         }
         let mut missing = Vec::new();
-        let mut open = |metric: Metric, option: &str, weights: &Option<Pretrained>| {
-            let cause = match weights.as_ref().map(|weights| weights.fetch(progress)) {
-                Some(Ok(path)) => return Checkpoint::read(&path).map(Some),
+        let mut open = |metric: Metric, weights: &Option<Pretrained>| {
+            let cause = match weights.as_ref().map(|weights| weights.fetch(observer)) {
+                Some(Ok(path)) => return WeightFile::read(&path).map(Some),
                 Some(Err(error)) => error.to_string(),
-                None => format!("its network was not given with `--{option}`"),
+                None => "its network was not given".to_owned(),
             };
             missing.push(format!("{} is left out: {cause}", metric.label()));
             Ok(None)
         };
         let mut lpips = Vec::new();
-        for (metric, backbone, option, weights) in [
-            (Metric::LpipsVgg, Backbone::Vgg16, "vgg", &networks.vgg),
-            (Metric::LpipsAlex, Backbone::AlexNet, "alexnet", &networks.alexnet),
+        for (metric, backbone, weights) in [
+            (Metric::LpipsVgg, Backbone::Vgg16, &networks.vgg),
+            (Metric::LpipsAlex, Backbone::AlexNet, &networks.alexnet),
         ] {
-            if let Some(checkpoint) = open(metric, option, weights)? {
-                lpips.push((metric, Lpips::new(backbone, &checkpoint, device)?));
+            if let Some(file) = open(metric, weights)? {
+                lpips.push((metric, Lpips::new(backbone, &file, device)?));
             }
         }
-        let inception = open(Metric::Fid, "inception", &networks.inception)?;
-        let inception = inception.map(|checkpoint| Inception::new(&checkpoint, device)).transpose()?;
+        let inception = open(Metric::Fid, &networks.inception)?;
+        let inception = inception.map(|file| Inception::new(&file, device)).transpose()?;
         Ok(Self { size, missing, lpips, inception })
     }
 
@@ -75,10 +78,15 @@ impl Meter {
         ((1 << 17) / (self.size * self.size)).clamp(1, 32)
     }
 
-    /// Starts on one font, for several rivals.
-    pub(crate) fn tally(&self, rivals: usize) -> Tally<'_> {
+    /// Starts on one font, for several candidates.
+    pub(crate) fn tally(&self, candidates: usize) -> Tally<'_> {
         let moments = self.inception.as_ref().map(|_| Moments::new(Inception::FEATURES));
-        Tally { meter: self, count: 0, made: vec![(Values::new(), moments.clone()); rivals], real: moments }
+        Tally {
+            meter: self,
+            count: 0,
+            generated: vec![(Values::new(), moments.clone()); candidates],
+            real: moments,
+        }
     }
 
     fn observe(&self, moments: &mut Option<Moments>, glyphs: &[Glyph]) {
@@ -93,40 +101,47 @@ pub(crate) struct Tally<'a> {
     meter: &'a Meter,
     count: usize,
     real: Option<Moments>,
-    made: Vec<(Values, Option<Moments>)>,
+    generated: Vec<(Values, Option<Moments>)>,
 }
 
 impl Tally<'_> {
-    /// Some real glyphs of the meter's size, and each rival's of the same characters.
-    pub(crate) fn add(&mut self, real: &[Glyph], made: &[Vec<Glyph>]) {
+    /// Some real glyphs of the meter's size, and each candidate's of the same characters.
+    pub(crate) fn add(&mut self, real: &[Glyph], generated: &[Vec<Glyph>]) {
         let meter = self.meter;
-        let impressions = Vec::from_iter(meter.lpips.iter().map(|(_, lpips)| lpips.look(real)));
+        let features = Vec::from_iter(meter.lpips.iter().map(|(_, lpips)| lpips.features(real)));
         meter.observe(&mut self.real, real);
         self.count += real.len();
-        self.made.par_iter_mut().zip(made).for_each(|((sums, moments), made)| {
+        self.generated.par_iter_mut().zip(generated).for_each(|((sums, moments), generated)| {
             let mut add =
                 |metric, values: Vec<f64>| *sums.entry(metric).or_default() += values.iter().sum::<f64>();
             for (metric, measure) in
                 [(Metric::L1, l1 as fn(&Glyph, &Glyph) -> f64), (Metric::Rmse, rmse), (Metric::Ssim, ssim)]
             {
-                add(metric, made.par_iter().zip(real).map(|(made, real)| measure(made, real)).collect());
+                add(
+                    metric,
+                    generated
+                        .par_iter()
+                        .zip(real)
+                        .map(|(generated, real)| measure(generated, real))
+                        .collect(),
+                );
             }
-            for ((metric, lpips), real) in meter.lpips.iter().zip(&impressions) {
-                add(*metric, lpips.distances(&lpips.look(made), real));
+            for ((metric, lpips), real) in meter.lpips.iter().zip(&features) {
+                add(*metric, lpips.distances(&lpips.features(generated), real));
             }
-            meter.observe(moments, made);
+            meter.observe(moments, generated);
         });
     }
 
-    /// Each rival's values.
+    /// Each candidate's values.
     pub(crate) fn finish(self) -> Result<Vec<Values>, EvalError> {
         let values = |(mut sums, moments): (Values, Option<Moments>)| {
             sums.values_mut().for_each(|sum| *sum /= self.count as f64);
-            if let Some((made, real)) = moments.zip(self.real.as_ref()) {
-                sums.insert(Metric::Fid, made.distance(real)?);
+            if let Some((generated, real)) = moments.zip(self.real.as_ref()) {
+                sums.insert(Metric::Fid, generated.distance(real)?);
             }
             Ok(sums)
         };
-        self.made.into_iter().map(values).collect()
+        self.generated.into_iter().map(values).collect()
     }
 }

@@ -12,7 +12,7 @@ pub use pixels::{l1, rmse, ssim};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// A measure of made glyphs against real ones.
+/// A measure of generated glyphs against real ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

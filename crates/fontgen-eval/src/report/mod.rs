@@ -23,7 +23,7 @@ pub struct Report {
     pub notes: Vec<String>,
 }
 
-/// Several rivals on the same glyphs.
+/// Several candidates on the same glyphs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Table {
@@ -56,7 +56,7 @@ pub struct Case {
     pub characters: String,
 }
 
-/// One rival's scores.
+/// One candidate's scores.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Row {

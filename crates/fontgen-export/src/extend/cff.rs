@@ -1,6 +1,7 @@
 //! Turns CFF's cubic outlines into TrueType's.
 
-use kurbo::{BezPath, PathEl, PathSeg, Point};
+use fontgen_data::Node;
+use kurbo::{BezPath, PathEl};
 use write_fonts::read::tables::glyf::CurvePoint;
 use write_fonts::tables::glyf::{Contour, SimpleGlyph};
 
@@ -15,16 +16,8 @@ pub(super) fn quadratic(table: &ttf_parser::cff::Table, id: u16) -> Result<(Simp
         Err(error) => return Err(format!("its glyph {id} is damaged ({error:?})")),
     }
     let rounded =
-        |point: Point, on_curve| CurvePoint::new(point.x.round() as i16, point.y.round() as i16, on_curve);
-    let points = |segment: PathSeg| {
-        let spline = if let PathSeg::Cubic(cubic) = segment { cubic.approx_spline(TOLERANCE) } else { None };
-        let controls = spline.iter().flat_map(|spline| &spline.points()[1..spline.points().len() - 1]);
-        Vec::from_iter(
-            [rounded(segment.to_cubic().p0, true)]
-                .into_iter()
-                .chain(controls.map(|&point| rounded(point, false))),
-        )
-    };
+        |Node { point, on_curve }| CurvePoint::new(point.x.round() as i16, point.y.round() as i16, on_curve);
+    let points = |segment| Node::of_segment(segment, TOLERANCE).into_iter().map(rounded);
     let reversed = pen.0.reverse_subpaths();
     let contours = reversed.elements().split_inclusive(|element| *element == PathEl::ClosePath);
     let contours =

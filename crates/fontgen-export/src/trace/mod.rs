@@ -7,8 +7,8 @@ mod corners;
 mod segments;
 mod spline;
 
-use crate::{Node, Outline};
 use fontgen_data::Glyph;
+use fontgen_data::{Node, Outline};
 use kurbo::Point;
 
 /// The distance between the samples that a contour is fitted to.
@@ -41,5 +41,5 @@ pub fn trace(glyph: &Glyph) -> Outline {
             |node: Node| Node { point: Point::new(node.point.x / side, node.point.y / side), ..node };
         Vec::from_iter(nodes.into_iter().map(on_canvas))
     });
-    Outline { contours: fitted.filter(|nodes| nodes.len() >= 3).collect() }
+    Outline::new(fitted)
 }

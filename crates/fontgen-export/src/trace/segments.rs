@@ -1,7 +1,7 @@
 //! Cuts a smooth run of samples into lines and short splines.
 
 use super::{SPACING, spline};
-use crate::Node;
+use fontgen_data::Node;
 use kurbo::{Line, ParamCurve, ParamCurveExtrema, ParamCurveNearest, Point, QuadSpline, Vec2};
 use std::ops::RangeInclusive;
 

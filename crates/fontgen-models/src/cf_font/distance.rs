@@ -1,10 +1,9 @@
 //! The distance between fonts, as a content encoder sees them.
 
 use super::Basis;
-use crate::Style;
+use crate::batch_size;
 use crate::dg_font::ContentEncoder;
-use crate::images::floats;
-
+use crate::nn::to_floats;
 use fontgen_data::Glyph;
 use std::collections::BTreeMap;
 
@@ -16,9 +15,9 @@ impl Signature {
     /// Encodes `glyphs` with `gauge`.
     pub fn new(gauge: &ContentEncoder, glyphs: &[(char, &Glyph)]) -> Self {
         let mut features = BTreeMap::new();
-        let at_once = glyphs.first().map_or(1, |(_, glyph)| Style::batch(glyph.side()));
+        let at_once = glyphs.first().map_or(1, |(_, glyph)| batch_size(glyph.side()));
         for batch in glyphs.chunks(at_once) {
-            let deep = floats(gauge.of_glyphs(batch.iter().map(|(_, glyph)| *glyph)).deep);
+            let deep = to_floats(gauge.of_glyphs(batch.iter().map(|(_, glyph)| *glyph)).deep);
             let each = deep.chunks(deep.len() / batch.len()).map(<[f32]>::to_vec);
             features.extend(batch.iter().map(|(character, _)| *character).zip(each));
         }

@@ -2,13 +2,14 @@
 
 use super::{CfFont, Fusion, ProjectionLoss, Wanted};
 use crate::dg_font::{Content, DgStyle};
-use crate::images::from_pictures;
-use crate::losses::mean_difference;
-use crate::style::{Drawer, alike, between};
-use crate::{Adaptation, Optimiser, OptimiserConfig, Pair, Sample, Style, Weights};
-use burn::module::{Param, ParamId};
+use crate::nn::from_pictures;
+use crate::nn::losses::mean_difference;
+use crate::nn::{Optimiser, OptimiserConfig, Weights};
+use crate::style::lerp;
+use crate::{Adaptation, MethodStyle, Pair, Sample, batch_size};
+use burn::module::{Module, Param};
 use burn::tensor::Tensor;
-use fontgen_data::{Glyph, spread};
+use fontgen_data::{Cancelled, Glyph, Observer, Stage, spread};
 
 /// References that the weights and the refinement use.
 const USED: usize = 32;
@@ -17,7 +18,7 @@ const OPTIMISER: OptimiserConfig = OptimiserConfig::adam([0.9, 0.999]);
 const IMAGE_WEIGHT: f32 = 0.1;
 const DECAY: f32 = 1e-3;
 
-pub(crate) struct CfStyle {
+pub(super) struct CfStyle {
     model: CfFont,
     /// `[1, style_dims]`
     vector: Tensor<2>,
@@ -27,12 +28,12 @@ pub(crate) struct CfStyle {
 }
 
 impl CfStyle {
-    pub(crate) fn new(model: &CfFont, references: &[Pair]) -> Self {
+    pub(super) fn new(model: CfFont, references: &[Pair]) -> Self {
         let glyphs = Vec::from_iter(spread(references, USED).map(|pair| (pair.character, &pair.target)));
         Self {
-            model: model.clone(),
-            vector: DgStyle::new(&model.network, references).vector,
+            vector: DgStyle::new(model.network.clone(), references).vector,
             distances: vec![(model.basis.distances(&model.gauge, &glyphs), 1.0)],
+            model,
         }
     }
 
@@ -48,53 +49,62 @@ impl CfStyle {
     }
 }
 
-impl Drawer for CfStyle {
+impl MethodStyle for CfStyle {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {
         let content = self.content(sources.iter().map(|source| (source.character, &source.glyph)));
         from_pictures(self.model.network.generator.mixer.forward(content, self.vector.clone()).pictures)
     }
 
-    fn towards(&self, other: &dyn Drawer, share: f32) -> Box<dyn Drawer> {
-        let other: &Self = alike(other);
+    fn interpolate(&self, other: &dyn MethodStyle, share: f32) -> Option<Box<dyn MethodStyle>> {
+        let other: &Self = other.downcast_ref()?;
         let parts = [(self, 1.0 - share), (other, share)].into_iter().flat_map(|(style, share)| {
             style.distances.iter().map(move |(distances, own)| (distances.clone(), own * share))
         });
-        let vector = between(self.vector.clone(), other.vector.clone(), share);
-        Box::new(Self { model: self.model.clone(), vector, distances: parts.collect() })
+        let vector = lerp(self.vector.clone(), other.vector.clone(), share);
+        Some(Box::new(Self { model: self.model.clone(), vector, distances: parts.collect() }))
     }
 
     /// Iterative style-vector refinement (ISR).
-    fn adapt(&mut self, references: &[Pair], adaptation: Adaptation, progress: &mut dyn FnMut(usize)) {
+    fn adapt(
+        &mut self,
+        references: &[Pair],
+        adaptation: Adaptation,
+        observer: &Observer,
+    ) -> Result<(), Cancelled> {
         let Fusion { projection, projection_weight, refinement_steps, refinement_rate, .. } =
             self.model.fusion;
         let steps = adaptation.steps.min(refinement_steps);
         if steps == 0 {
-            return;
+            return Ok(());
         }
-        let (network, device) = (&self.model.network, self.vector.device());
+        let network = &self.model.network;
+        let device = self.vector.device();
         let references = Vec::from_iter(spread(references, USED));
         let batch = |pairs: &[&Pair]| {
             let content = self.content(pairs.iter().map(|pair| (pair.character, &pair.source)));
             let targets = network.config().pictures(pairs.iter().map(|pair| &pair.target), &device);
             (content, targets, IMAGE_WEIGHT * pairs.len() as f32 / references.len() as f32)
         };
-        let batches = Vec::from_iter(references.chunks(Style::batch(network.config().size)).map(batch));
+        let batches = Vec::from_iter(references.chunks(batch_size(network.config().size)).map(batch));
         let projections = ProjectionLoss::new(network.config().size, &device);
 
-        let vector = Param::initialized(ParamId::new(), self.vector.clone());
+        let vector = Param::from_tensor(self.vector.clone());
         let mut weights = Weights::of(&vector);
         let mut optimiser = Optimiser::new(OPTIMISER, &weights);
         for step in 0..steps {
-            let grads = batches.iter().fold(weights.scaled(DECAY), |sum, (content, targets, weight)| {
-                let vector = weights.put_into_trainable(vector.clone());
-                let made = network.generator.mixer.forward(content.clone(), vector.val()).pictures;
-                let spread = projections.forward(projection, made.clone(), targets.clone());
-                let loss = mean_difference(made, targets.clone()) + spread * projection_weight;
-                sum.plus(&Weights::gradients(&vector, &(loss * *weight).backward()))
-            });
+            let mut grads = weights.scaled(DECAY);
+            for (content, targets, weight) in &batches {
+                observer.check()?;
+                let vector = weights.put_into(vector.clone()).train();
+                let generated = network.generator.mixer.forward(content.clone(), vector.val()).pictures;
+                let spread = projections.forward(projection, generated.clone(), targets.clone());
+                let loss = mean_difference(generated, targets.clone()) + spread * projection_weight;
+                grads = grads.plus(&Weights::gradients(&vector, &(loss * *weight).backward()));
+            }
             optimiser.step(&mut weights, &grads, step as u64, |_| refinement_rate);
-            progress(step + 1);
+            observer.report(Stage::Adapting, step + 1, steps)?;
         }
         self.vector = weights.put_into(vector).val();
+        Ok(())
     }
 }

@@ -1,13 +1,12 @@
 //! Content fusion: a weighted sum of the basis fonts' features.
 
 use super::{Basis, Projection};
-use crate::ModelError;
-use crate::Style;
-use crate::blocks::Mixing;
+use crate::batch_size;
 use crate::dg_font::{Content, ContentEncoder};
+use crate::nn::Mixing;
 use burn::module::Module;
-
 use fontgen_data::Glyph;
+use fontgen_data::settings::{SettingError, check_range};
 use serde::{Deserialize, Serialize};
 
 /// A font with less of the largest weight than this hardly counts, and is not encoded.
@@ -29,6 +28,9 @@ pub struct Fusion {
     pub refinement_steps: usize,
     /// Their learning rate.
     pub refinement_rate: f64,
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Default for Fusion {
@@ -40,6 +42,7 @@ impl Default for Fusion {
             projection_weight: 0.01,
             refinement_steps: 10,
             refinement_rate: 0.01,
+            _non_exhaustive: (),
         }
     }
 }
@@ -57,12 +60,12 @@ pub struct Wanted<'a> {
 
 impl Fusion {
     /// `Ok` if every setting is within its range.
-    pub fn check(&self) -> Result<(), ModelError> {
-        ModelError::check_range("temperature", self.temperature, 1e-6..=1e6)?;
-        ModelError::check_range("nearest", self.nearest, 1..=1000)?;
-        ModelError::check_range("projection_weight", self.projection_weight, 0.0..=1e6)?;
-        ModelError::check_range("refinement_steps", self.refinement_steps, 0..=10_000)?;
-        ModelError::check_range("refinement_rate", self.refinement_rate, 0.0..=10.0)
+    pub fn check(&self) -> Result<(), SettingError> {
+        check_range("temperature", self.temperature, 1e-6..=1e6)?;
+        check_range("nearest", self.nearest, 1..=1000)?;
+        check_range("projection_weight", self.projection_weight, 0.0..=1e6)?;
+        check_range("refinement_steps", self.refinement_steps, 0..=10_000)?;
+        check_range("refinement_rate", self.refinement_rate, 0.0..=10.0)
     }
 
     /// The fonts that count, each with its weight, among candidates at the given distances.
@@ -79,11 +82,16 @@ impl Fusion {
     }
 
     /// The content and both skips of each wanted character, fused over the basis fonts that have it.
-    /// A glyph that several need is encoded once. There must be a character.
+    /// A glyph that several need is encoded once.
+    ///
+    /// # Panics
+    ///
+    /// If no character is wanted, or one has more distances than the basis has fonts.
     pub fn fuse(&self, basis: &Basis, encoder: &ContentEncoder, wanted: &[Wanted]) -> Content {
         let fonts = basis
             .glyphs(&Vec::from_iter(wanted.iter().map(|wanted| wanted.character)), wanted[0].fallback.side());
-        let (mut glyphs, mut shares) = (Vec::<&Glyph>::new(), vec![Vec::new(); wanted.len()]);
+        let mut glyphs = Vec::<&Glyph>::new();
+        let mut shares = vec![Vec::new(); wanted.len()];
         for (item, Wanted { distances, fallback, .. }) in wanted.iter().enumerate() {
             let holders =
                 distances.iter().copied().enumerate().filter(|(font, _)| fonts[*font][item].is_some());
@@ -97,7 +105,7 @@ impl Fusion {
         }
 
         // A few glyphs at a time, so that memory does not grow with the basis.
-        let batch = Style::batch(wanted[0].fallback.side());
+        let batch = batch_size(wanted[0].fallback.side());
         let part = |(index, glyphs): (usize, &[&Glyph])| {
             let within =
                 |&(glyph, weight): &(usize, f32)| (glyph / batch == index).then_some((glyph % batch, weight));

@@ -13,13 +13,15 @@ mod projection;
 
 pub use basis::Basis;
 pub use distance::Signature;
-pub(crate) use drawing::CfStyle;
 pub use fusion::{Fusion, Wanted};
 pub use projection::{Projection, ProjectionLoss};
 
-use crate::ModelError;
 use crate::dg_font::{ContentEncoder, DgFont};
+use crate::nn::Weights;
+use crate::{Device, FontModel, Method, MethodStyle, ModelError, Pair};
 use burn::module::Module;
+use drawing::CfStyle;
+use fontgen_data::Framing;
 
 /// The networks that generate, and their basis.
 #[derive(Module, Debug)]
@@ -48,5 +50,44 @@ impl CfFont {
     /// The networks that draw.
     pub fn network(&self) -> &DgFont {
         &self.network
+    }
+
+    /// With other networks to draw, such as these after more training. They must have the same size.
+    pub fn with_network(self, network: DgFont) -> Result<Self, ModelError> {
+        Self::new(network, self.gauge, self.basis, self.fusion)
+    }
+}
+
+impl FontModel for CfFont {
+    fn method(&self) -> Method {
+        Method::CfFont
+    }
+
+    fn size(&self) -> usize {
+        self.network.config().size
+    }
+
+    fn settings(&self) -> serde_json::Value {
+        serde_json::json!(self.network.config())
+    }
+
+    fn weights(&self) -> Weights {
+        Weights::of(self)
+    }
+
+    fn device(&self) -> Device {
+        self.devices().remove(0)
+    }
+
+    fn read_style(&self, references: &[Pair]) -> Box<dyn MethodStyle> {
+        Box::new(CfStyle::new(self.valid(), references))
+    }
+
+    fn framing(&self) -> Framing {
+        self.network.framing
+    }
+
+    fn has_fixed_source(&self) -> bool {
+        true
     }
 }

@@ -14,7 +14,7 @@ const EPSILON: f32 = 1e-6;
 pub enum Projection {
     /// PC-WDL: the Wasserstein distance, in pixels.
     Wdl,
-    /// PC-KL: the Kullback-Leibler divergence of the made glyph's histogram from the target's.
+    /// PC-KL: the Kullback-Leibler divergence of the generated glyph's histogram from the target's.
     Kl,
 }
 
@@ -51,11 +51,11 @@ impl ProjectionLoss {
     }
 
     /// The mean over the batch and the directions. Both are `[batch, size, size, colours]` with ink -1 and paper 1.
-    pub fn forward(&self, projection: Projection, made: Tensor<4>, target: Tensor<4>) -> Tensor<1> {
-        let [made, target] = [made, target].map(|pictures| self.histograms(pictures));
+    pub fn forward(&self, projection: Projection, generated: Tensor<4>, target: Tensor<4>) -> Tensor<1> {
+        let [generated, target] = [generated, target].map(|pictures| self.histograms(pictures));
         match projection {
-            Projection::Wdl => (made - target).cumsum(1).abs(),
-            Projection::Kl => made.clone() * ((made + EPSILON).log() - (target + EPSILON).log()),
+            Projection::Wdl => (generated - target).cumsum(1).abs(),
+            Projection::Kl => generated.clone() * ((generated + EPSILON).log() - (target + EPSILON).log()),
         }
         .sum_dim(1)
         .mean()

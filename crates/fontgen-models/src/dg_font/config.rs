@@ -2,9 +2,11 @@
 
 use super::{ContentEncoder, DgFont, Generator, Mixer, StyleEncoder};
 use crate::ModelError;
-use crate::blocks::Init;
-use crate::images::to_pictures;
+use crate::error::check_size;
+use crate::nn::Init;
+use crate::nn::to_pictures;
 use burn::tensor::{Device, Tensor};
+use fontgen_data::settings::{SettingError, check_range};
 use fontgen_data::{Framing, Glyph};
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +34,9 @@ pub struct DgFontConfig {
     pub style_hidden: usize,
     /// Scales the starting weights of the deformable layers' offsets. With 0 they start undeformed.
     pub offset_gain: f64,
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Default for DgFontConfig {
@@ -47,6 +52,7 @@ impl Default for DgFontConfig {
             style_dims: 128,
             style_hidden: 256,
             offset_gain: 1.0,
+            _non_exhaustive: (),
         }
     }
 }
@@ -69,19 +75,19 @@ impl DgFontConfig {
         to_pictures(glyphs, device).repeat_dim(3, self.colours)
     }
 
-    fn check(&self) -> Result<(), ModelError> {
-        ModelError::check_size(self.size, 4)?;
-        ModelError::check_range("colours", self.colours, 1..=3)?;
-        ModelError::check_range("channels", self.channels, 1..=256)?;
-        ModelError::check_range("residual_blocks", self.residual_blocks, 1..=32)?;
+    fn check(&self) -> Result<(), SettingError> {
+        check_size(self.size, 4)?;
+        check_range("colours", self.colours, 1..=3)?;
+        check_range("channels", self.channels, 1..=256)?;
+        check_range("residual_blocks", self.residual_blocks, 1..=32)?;
         for (setting, kernel) in [("outer_kernel", self.outer_kernel), ("up_kernel", self.up_kernel)] {
             if ![3, 5, 7].contains(&kernel) {
-                return Err(ModelError::Setting { setting, rule: format!("3, 5 or 7, not {kernel}") });
+                return Err(SettingError { setting, rule: format!("3, 5 or 7, not {kernel}") });
             }
         }
-        ModelError::check_range("style_channels", self.style_channels, 1..=256)?;
-        ModelError::check_range("style_dims", self.style_dims, 1..=1024)?;
-        ModelError::check_range("style_hidden", self.style_hidden, 1..=1024)?;
-        ModelError::check_range("offset_gain", self.offset_gain, 0.0..=10.0)
+        check_range("style_channels", self.style_channels, 1..=256)?;
+        check_range("style_dims", self.style_dims, 1..=1024)?;
+        check_range("style_hidden", self.style_hidden, 1..=1024)?;
+        check_range("offset_gain", self.offset_gain, 0.0..=10.0)
     }
 }

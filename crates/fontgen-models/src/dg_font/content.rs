@@ -1,8 +1,8 @@
 //! The deformable content encoder.
 
 use super::DgFontConfig;
-use crate::blocks::{Activation, Conv, DeformableConv, DeformableConvConfig, Init, instance_norm};
-use crate::images::to_pictures;
+use crate::nn::to_pictures;
+use crate::nn::{Activation, Conv, ConvConfig, DeformableConv, DeformableConvConfig, Init, instance_norm};
 use burn::module::Module;
 use burn::tensor::Tensor;
 use fontgen_data::Glyph;
@@ -38,14 +38,15 @@ pub struct ContentEncoder {
 
 impl ContentEncoder {
     pub(super) fn new(config: &DgFontConfig, init: &mut Init) -> Self {
-        let DgFontConfig { colours, channels, outer_kernel, offset_gain: field_gain, .. } = *config;
-        let layers = [(outer_kernel, 1, colours, 1), (4, 2, channels, 2), (4, 2, 2 * channels, 4)];
+        let DgFontConfig { colours, channels, outer_kernel, offset_gain, .. } = *config;
+        let layer =
+            |channels, kernel| DeformableConvConfig::new(channels, kernel).with_offset_gain(offset_gain);
         Self {
-            layers: layers.map(|(kernel, stride, inputs, width)| {
-                let outputs = width * channels;
-                DeformableConvConfig { kernel, stride, guides: inputs, inputs, outputs, field_gain }
-                    .init(init)
-            }),
+            layers: [
+                layer([colours, channels], outer_kernel).init(init),
+                layer([channels, 2 * channels], 4).with_stride(2).init(init),
+                layer([2 * channels, 4 * channels], 4).with_stride(2).init(init),
+            ],
             blocks: DampedResidual::stack(config, init),
         }
     }
@@ -62,7 +63,10 @@ impl ContentEncoder {
         };
         let full = layer(0, &pictures);
         let half = layer(1, &full);
-        let deep = self.blocks.iter().fold(layer(2, &half), |x, block| block.forward(x, instance_norm));
+        let mut deep = layer(2, &half);
+        for block in &self.blocks {
+            deep = block.forward(deep, instance_norm);
+        }
         Content { deep, half, full }
     }
 }
@@ -75,8 +79,8 @@ pub(super) struct DampedResidual {
 
 impl DampedResidual {
     pub(super) fn stack(config: &DgFontConfig, init: &mut Init) -> Vec<Self> {
-        let channels = 4 * config.channels;
-        let block = |_| Self { convs: [(); 2].map(|()| Conv::he(3, channels, channels, init)) };
+        let conv = ConvConfig::new([4 * config.channels; 2], 3);
+        let block = |_| Self { convs: [conv.init(init), conv.init(init)] };
         (0..config.residual_blocks).map(block).collect()
     }
 
@@ -85,7 +89,7 @@ impl DampedResidual {
         x: Tensor<4>,
         mut norm: impl FnMut(Tensor<4>, Activation) -> Tensor<4>,
     ) -> Tensor<4> {
-        let inner = norm(self.convs[0].mirrored(x.clone(), 1), Activation::Relu);
-        norm(self.convs[1].mirrored(inner, 1), Activation::Identity) * 0.1 + x
+        let inner = norm(self.convs[0].forward_mirrored(x.clone(), 1), Activation::Relu);
+        norm(self.convs[1].forward_mirrored(inner, 1), Activation::Identity) * 0.1 + x
     }
 }

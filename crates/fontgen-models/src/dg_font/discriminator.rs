@@ -2,10 +2,11 @@
 
 use super::DgFontConfig;
 use crate::ModelError;
-use crate::blocks::{Conv, Init};
-use crate::losses::picked;
+use crate::nn::losses::picked;
+use crate::nn::{Conv, ConvConfig, Init};
 use burn::module::{Module, Param};
 use burn::tensor::{Device, Tensor};
+use fontgen_data::settings::check_range;
 use fontgen_ops::{average_pool, filter_response_norm, filter_response_tangent, spatial_mean};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::FRAC_1_SQRT_2;
@@ -20,11 +21,14 @@ pub struct DiscriminatorConfig {
     pub most_channels: usize,
     /// Blocks at each size, the one that halves it included.
     pub blocks: usize,
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Default for DiscriminatorConfig {
     fn default() -> Self {
-        Self { channels: 64, most_channels: 1024, blocks: 2 }
+        Self { channels: 64, most_channels: 1024, blocks: 2, _non_exhaustive: () }
     }
 }
 
@@ -37,20 +41,21 @@ impl DiscriminatorConfig {
         seed: u64,
         device: &Device,
     ) -> Result<Discriminator, ModelError> {
-        ModelError::check_range("discriminator.channels", self.channels, 1..=256)?;
-        ModelError::check_range("most_channels", self.most_channels, self.channels..=2048)?;
-        ModelError::check_range("blocks", self.blocks, 1..=8)?;
+        check_range("discriminator.channels", self.channels, 1..=256)?;
+        check_range("most_channels", self.most_channels, self.channels..=2048)?;
+        check_range("blocks", self.blocks, 1..=8)?;
         let init = &mut Init::new(seed, device);
-        let stem = Conv::he(3, network.colours, self.channels, init);
-        let (mut blocks, mut channels) = (Vec::new(), self.channels);
+        let stem = ConvConfig::new([network.colours, self.channels], 3).init(init);
+        let mut blocks = Vec::new();
+        let mut channels = self.channels;
         for _ in 2..network.size.max(1).ilog2() {
             blocks.extend((1..self.blocks).map(|_| Block::new(channels, channels, false, init)));
             let wider = self.most_channels.min(2 * channels);
             blocks.push(Block::new(channels, wider, true, init));
             channels = wider;
         }
-        let summary = Conv::he(4, channels, channels, init).with_padding(0);
-        Ok(Discriminator { stem, blocks, summary, heads: Conv::he(1, channels, fonts, init) })
+        let summary = ConvConfig::new([channels, channels], 4).with_padding(0).init(init);
+        Ok(Discriminator { stem, blocks, summary, heads: ConvConfig::new([channels, fonts], 1).init(init) })
     }
 }
 
@@ -92,7 +97,10 @@ impl Discriminator {
     }
 
     fn pass(&self, pictures: Dual) -> Dual {
-        let x = self.blocks.iter().fold(pictures.conv(&self.stem), |x, block| block.forward(x));
+        let mut x = pictures.conv(&self.stem);
+        for block in &self.blocks {
+            x = block.forward(x);
+        }
         x.leaky_relu().conv(&self.summary).leaky_relu().conv(&self.heads)
     }
 }
@@ -109,8 +117,9 @@ impl Block {
     fn new(inputs: usize, outputs: usize, halves: bool, init: &mut Init) -> Self {
         Self {
             norms: [(); 2].map(|()| FilterResponse::new(inputs, init)),
-            convs: [inputs, outputs].map(|outputs| Conv::he(3, inputs, outputs, init)),
-            shortcut: (inputs != outputs).then(|| Conv::he(1, inputs, outputs, init).without_bias()),
+            convs: [inputs, outputs].map(|outputs| ConvConfig::new([inputs, outputs], 3).init(init)),
+            shortcut: (inputs != outputs)
+                .then(|| ConvConfig::new([inputs, outputs], 1).with_bias(false).init(init)),
             halves,
         }
     }
@@ -120,7 +129,10 @@ impl Block {
         let inner = halved(x.clone().norm(&self.norms[0]).conv(&self.convs[0]));
         let inner = inner.norm(&self.norms[1]).conv(&self.convs[1]);
         // Pooling and a 1×1 convolution commute, and this order is cheaper.
-        let shortcut = self.shortcut.iter().fold(halved(x), Dual::conv);
+        let mut shortcut = halved(x);
+        if let Some(conv) = &self.shortcut {
+            shortcut = shortcut.conv(conv);
+        }
         inner.plus(shortcut).linear(|sum| sum * FRAC_1_SQRT_2)
     }
 }

@@ -1,9 +1,9 @@
 //! One user's style: the mean vector of the references.
 
 use super::{DgFont, Generator};
-use crate::images::from_pictures;
-use crate::style::{Drawer, alike, between};
-use crate::{Pair, Sample, Style};
+use crate::nn::from_pictures;
+use crate::style::lerp;
+use crate::{MethodStyle, Pair, Sample, batch_size};
 use burn::module::Module;
 use burn::tensor::Tensor;
 use fontgen_data::{Glyph, spread};
@@ -18,13 +18,14 @@ pub(crate) struct DgStyle {
 }
 
 impl DgStyle {
-    pub(crate) fn new(network: &DgFont, references: &[Pair]) -> Self {
+    pub(crate) fn new(network: DgFont, references: &[Pair]) -> Self {
         let targets = Vec::from_iter(spread(references, ENCODED).map(|pair| &pair.target));
-        let vectors = targets.chunks(Style::batch(network.config.size)).map(|batch| {
+        let vectors = targets.chunks(batch_size(network.config.size)).map(|batch| {
             let pictures = network.config.pictures(batch.iter().copied(), &network.devices()[0]);
-            network.style_encoder.forward(pictures, None)
+            network.style_encoder.forward(pictures)
         });
-        Self { network: network.clone(), vector: Tensor::cat(vectors.collect(), 0).mean_dim(0) }
+        let vector = Tensor::cat(vectors.collect(), 0).mean_dim(0);
+        Self { network, vector }
     }
 
     fn pictures<'a>(&self, sources: impl Iterator<Item = &'a Glyph>) -> Tensor<4> {
@@ -33,21 +34,21 @@ impl DgStyle {
     }
 }
 
-impl Drawer for DgStyle {
+impl MethodStyle for DgStyle {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {
         from_pictures(self.pictures(sources.iter().map(|source| &source.glyph)))
     }
 
-    fn towards(&self, other: &dyn Drawer, share: f32) -> Box<dyn Drawer> {
-        let vector = between(self.vector.clone(), alike::<Self>(other).vector.clone(), share);
-        Box::new(Self { network: self.network.clone(), vector })
+    fn interpolate(&self, other: &dyn MethodStyle, share: f32) -> Option<Box<dyn MethodStyle>> {
+        let vector = lerp(self.vector.clone(), other.downcast_ref::<Self>()?.vector.clone(), share);
+        Some(Box::new(Self { network: self.network.clone(), vector }))
     }
 
     /// It hardly moves strokes, so pixels would say little. This is the distance between style vectors.
     fn error_on(&self, references: &[Pair]) -> f32 {
-        let made = self
-            .pictures(spread(references, Style::batch(self.network.config.size)).map(|pair| &pair.source));
-        let style = self.network.style_encoder.forward(made, None).mean_dim(0);
+        let generated =
+            self.pictures(spread(references, batch_size(self.network.config.size)).map(|pair| &pair.source));
+        let style = self.network.style_encoder.forward(generated).mean_dim(0);
         (style - self.vector.clone()).square().mean().into_scalar()
     }
 }

@@ -18,9 +18,11 @@ pub use config::DgFontConfig;
 pub use content::{Content, ContentEncoder};
 pub use discriminator::{Discriminator, DiscriminatorConfig};
 pub(crate) use drawing::DgStyle;
-pub use mixer::{Drawing, Mixer};
+pub use mixer::{Mixer, MixerOutput};
 pub use style_encoder::StyleEncoder;
 
+use crate::nn::Weights;
+use crate::{Device, FontModel, Method, MethodStyle, Pair};
 use burn::module::Module;
 use fontgen_data::Framing;
 
@@ -50,5 +52,35 @@ impl DgFont {
     /// The settings that it was built with.
     pub fn config(&self) -> &DgFontConfig {
         &self.config
+    }
+}
+
+impl FontModel for DgFont {
+    fn method(&self) -> Method {
+        Method::DgFont
+    }
+
+    fn size(&self) -> usize {
+        self.config.size
+    }
+
+    fn settings(&self) -> serde_json::Value {
+        serde_json::json!(self.config)
+    }
+
+    fn weights(&self) -> Weights {
+        Weights::of(self)
+    }
+
+    fn device(&self) -> Device {
+        self.devices().remove(0)
+    }
+
+    fn read_style(&self, references: &[Pair]) -> Box<dyn MethodStyle> {
+        Box::new(DgStyle::new(self.valid(), references))
+    }
+
+    fn framing(&self) -> Framing {
+        self.framing
     }
 }

@@ -1,8 +1,9 @@
 //! The style encoder: VGG-11 with batch normalisation.
 
 use super::DgFontConfig;
-use crate::Training;
-use crate::blocks::{Activation, BatchNorm, Conv, Init, Linear, Spread};
+use crate::nn::{
+    Activation, BatchNorm, BatchNormConfig, Conv, ConvConfig, Init, Initialiser, Linear, LinearConfig,
+};
 use burn::module::Module;
 use burn::tensor::Tensor;
 use fontgen_ops::{max_pool, spatial_mean};
@@ -21,22 +22,29 @@ pub struct StyleEncoder {
 
 impl StyleEncoder {
     pub(super) fn new(config: &DgFontConfig, init: &mut Init) -> Self {
-        let (mut convs, mut norms, mut inputs) = (Vec::new(), Vec::new(), config.colours);
+        let mut convs = Vec::new();
+        let mut norms = Vec::new();
+        let mut inputs = config.colours;
         for outputs in LAYERS.map(|(width, _)| width * config.style_channels) {
-            convs.push(Conv::with(3, inputs, outputs, Spread::he(9 * outputs), init));
-            norms.push(BatchNorm::new(outputs, 0.1, init));
+            let conv =
+                ConvConfig::new([inputs, outputs], 3).with_initialiser(Initialiser::KaimingNormalFanOut);
+            convs.push(conv.init(init));
+            norms.push(BatchNormConfig::new(outputs).init(init));
             inputs = outputs;
         }
-        Self { convs, norms, head: Linear::with(inputs, config.style_dims, Spread::Normal(0.01), init) }
+        let head = LinearConfig::new(inputs, config.style_dims).with_initialiser(Initialiser::Normal(0.01));
+        Self { convs, norms, head: head.init(init) }
     }
 
     /// `[batch, size, size, colours]` gives `[batch, style_dims]`.
-    pub fn forward(&self, pictures: Tensor<4>, training: Option<&Training>) -> Tensor<2> {
-        let layers = self.convs.iter().zip(&self.norms).zip(LAYERS);
-        let x = layers.fold(pictures, |x, ((conv, norm), (_, halves))| {
-            let x = norm.forward(conv.forward(x), Activation::Relu, training);
-            if halves { max_pool(x) } else { x }
-        });
+    pub fn forward(&self, pictures: Tensor<4>) -> Tensor<2> {
+        let mut x = pictures;
+        for ((conv, norm), (_, halves)) in self.convs.iter().zip(&self.norms).zip(LAYERS) {
+            x = norm.forward(conv.forward(x), Activation::Relu);
+            if halves {
+                x = max_pool(x);
+            }
+        }
         self.head.forward(spatial_mean(x))
     }
 }

@@ -1,6 +1,6 @@
 //! The names in DG-Font's and CF-Font's checkpoints.
 
-use super::Checkpoint;
+use super::WeightFile;
 use super::state_dict::Names;
 use crate::dg_font::{DgFont, DgFontConfig, Discriminator, DiscriminatorConfig};
 use crate::{Device, ModelError};
@@ -48,7 +48,7 @@ fn style_encoder_names() -> Names {
     names
 }
 
-impl Checkpoint {
+impl WeightFile {
     /// DG-Font's or CF-Font's generator and style encoder, for glyphs of `size` pixels.
     pub fn dg_font(&self, size: usize, device: &Device) -> Result<DgFont, ModelError> {
         let generator = self.state_dict(&["G_EMA_state_dict", "G_state_dict"])?;
@@ -102,7 +102,7 @@ impl Checkpoint {
         let config = DiscriminatorConfig {
             channels: found.size("main.0.weight", 0)?,
             most_channels: most_channels?,
-            blocks: 2,
+            ..DiscriminatorConfig::default()
         };
         found.fill(config.init(network, fonts?, 0, device)?, &names, &[], device)
     }

@@ -1,8 +1,8 @@
 //! The names in the checkpoints of LF-Font's two releases.
 
-use super::Checkpoint;
+use super::WeightFile;
 use super::state_dict::{Names, StateDict};
-use crate::lf_font::{Classifier, Discriminator, DiscriminatorConfig, LfFont, LfFontConfig};
+use crate::lf_font::{ComponentClassifier, Discriminator, DiscriminatorConfig, LfFont, LfFontConfig};
 use crate::{Device, ModelError};
 use burn::module::Module;
 use fontgen_data::{Decomposition, Framing};
@@ -96,7 +96,7 @@ impl Release {
     }
 }
 
-impl Checkpoint {
+impl WeightFile {
     fn lf_generator(&self) -> Option<(StateDict<'_>, &'static Release)> {
         let found = self.state_dict(&["generator_ema", "generator", ""]).ok()?;
         let has_content =
@@ -144,11 +144,16 @@ impl Checkpoint {
     }
 
     /// The component classifier that goes with `network`.
-    pub fn lf_classifier(&self, network: &LfFont) -> Result<Classifier, ModelError> {
+    pub fn lf_classifier(&self, network: &LfFont) -> Result<ComponentClassifier, ModelError> {
         let mut names = Names::default();
         (0..2).for_each(|n| names.add_within(&format!("blocks.{n}"), &format!("layers.{n}"), BLOCK));
         names.add("head", "layers.5");
-        self.state_dict(&["aux_clf"])?.fill(Classifier::new(network, 0), &names, &[], &network.devices()[0])
+        self.state_dict(&["aux_clf"])?.fill(
+            ComponentClassifier::new(network, 0),
+            &names,
+            &[],
+            &network.devices()[0],
+        )
     }
 
     /// LF-Font's discriminator.
@@ -165,6 +170,7 @@ impl Checkpoint {
         let config = DiscriminatorConfig {
             channels: found.size("feats.0.conv.weight_orig", 0)?,
             most_channels: found.size("projD.font_emb.weight_orig", 1)?,
+            ..DiscriminatorConfig::default()
         };
         let classes =
             [found.size("projD.font_emb.weight_orig", 0)?, found.size("projD.char_emb.weight_orig", 0)?];

@@ -1,32 +1,33 @@
 //! Moves one official network's tensors into ours, under our names and in our layout.
 
-use super::checkpoint::{Checkpoint, Stored};
-use crate::weights::{Weight, listed};
-use crate::{Device, ModelError, Weights};
+use super::weight_file::{Stored, WeightFile};
+use crate::nn::{Weight, Weights, listed};
+use crate::{Device, ModelError};
 use burn::module::Module;
 use burn::tensor::{Tensor, TensorData};
 use std::collections::BTreeMap;
 
 /// One network's tensors, by their official names.
-pub(crate) struct StateDict<'a> {
-    pub(super) checkpoint: &'a Checkpoint,
+pub struct StateDict<'a> {
+    pub(super) file: &'a WeightFile,
     pub(super) tensors: BTreeMap<&'a str, &'a Stored>,
 }
 
 /// Rules that turn the start of one of our names into that of the official one. The longest wins.
-#[derive(Default)]
-pub(crate) struct Names(BTreeMap<String, String>);
+#[derive(Clone, Debug, Default)]
+pub struct Names(BTreeMap<String, String>);
 
 impl Names {
-    pub(crate) fn add(&mut self, ours: impl ToString, official: impl ToString) {
+    /// Adds one rule.
+    pub fn add(&mut self, ours: impl ToString, official: impl ToString) {
         self.0.insert(ours.to_string(), official.to_string());
     }
 
     /// Adds the same inner names under two outer ones.
-    pub(crate) fn add_within(&mut self, ours: &str, official: &str, inner: &[(&str, &str)]) {
-        inner
-            .iter()
-            .for_each(|(own, theirs)| self.add(format!("{ours}.{own}"), format!("{official}.{theirs}")));
+    pub fn add_within(&mut self, ours: &str, official: &str, inner: &[(&str, &str)]) {
+        for (own, theirs) in inner {
+            self.add(format!("{ours}.{own}"), format!("{official}.{theirs}"));
+        }
     }
 
     fn official(&self, name: &str) -> String {
@@ -52,7 +53,7 @@ fn without_ones(shape: &[usize]) -> Vec<usize> {
 
 impl StateDict<'_> {
     /// Without the tensors whose names start otherwise.
-    pub(crate) fn only(mut self, start: &str) -> Self {
+    pub fn only(mut self, start: &str) -> Self {
         self.tensors.retain(|name, _| name.starts_with(start));
         self
     }
@@ -75,11 +76,11 @@ impl StateDict<'_> {
     }
 
     fn misfit(&self, faults: String) -> ModelError {
-        self.checkpoint.refused(format!("its tensors do not fit the published network: {faults}"))
+        self.file.refused(format!("its tensors do not fit the published network: {faults}"))
     }
 
     /// `module` with these tensors. Only those whose names end in one of `unused` may be left over.
-    pub(crate) fn fill<M: Module>(
+    pub fn fill<M: Module>(
         mut self,
         module: M,
         names: &Names,
@@ -101,7 +102,10 @@ impl StateDict<'_> {
         }
         let extra = self.tensors.keys().filter(|name| !unused.iter().any(|end| name.ends_with(end)));
         faults.extend(extra.map(|name| format!("{name} is extra")));
-        listed(faults).map_or_else(|| Ok(weights.put_into(module)), |faults| Err(self.misfit(faults)))
+        match listed(faults) {
+            Some(faults) => Err(self.misfit(faults)),
+            None => Ok(weights.put_into(module)),
+        }
     }
 }
 

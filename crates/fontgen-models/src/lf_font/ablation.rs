@@ -10,6 +10,9 @@ pub struct Ablation {
     pub no_content_encoder: bool,
     /// How a font's style is represented.
     pub style: StyleScope,
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 /// What a style feature belongs to.

@@ -1,7 +1,6 @@
 //! The style encoder's two kinds of attention.
 
-use crate::Training;
-use crate::blocks::{Activation, BatchNorm, Conv, Init, Linear};
+use crate::nn::{Activation, BatchNorm, BatchNormConfig, Conv, ConvConfig, Init, Linear, LinearConfig};
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
 use burn::tensor::activation::{relu, sigmoid, softmax};
@@ -20,10 +19,10 @@ impl GlobalContext {
     pub(super) fn new(channels: usize, init: &mut Init) -> Self {
         let hidden = channels.div_ceil(4);
         Self {
-            key: Conv::he(1, channels, 1, init),
-            squeeze: Linear::he(channels, hidden, init),
+            key: ConvConfig::new([channels, 1], 1).init(init),
+            squeeze: LinearConfig::new(channels, hidden).init(init),
             norm: LayerNorm { weight: init.ones([hidden]), bias: init.zeros([hidden]) },
-            expand: Linear::he(hidden, channels, init),
+            expand: LinearConfig::new(hidden, channels).init(init),
         }
     }
 
@@ -63,20 +62,20 @@ impl Cbam {
     pub(super) fn new(channels: usize, init: &mut Init) -> Self {
         let hidden = channels.div_ceil(16);
         Self {
-            squeeze: Linear::he(channels, hidden, init),
-            expand: Linear::he(hidden, channels, init),
-            spatial: Conv::he(7, 2, 1, init).without_bias(),
-            norm: BatchNorm::new(1, 0.01, init),
+            squeeze: LinearConfig::new(channels, hidden).init(init),
+            expand: LinearConfig::new(hidden, channels).init(init),
+            spatial: ConvConfig::new([2, 1], 7).with_bias(false).init(init),
+            norm: BatchNormConfig::new(1).with_momentum(0.01).init(init),
         }
     }
 
-    pub(super) fn forward(&self, x: Tensor<4>, training: Option<&Training>) -> Tensor<4> {
+    pub(super) fn forward(&self, x: Tensor<4>) -> Tensor<4> {
         let [batch, _, _, channels] = x.dims();
         let score = |pooled| self.expand.forward(relu(self.squeeze.forward(pooled)));
         let largest = x.clone().flatten::<3>(1, 2).max_dim(1).squeeze_dim(1);
         let x = sigmoid(score(spatial_mean(x.clone())) + score(largest)).reshape([batch, 1, 1, channels]) * x;
 
         let pooled = Tensor::cat(vec![x.clone().max_dim(3), x.clone().mean_dim(3)], 3);
-        x * sigmoid(self.norm.forward(self.spatial.forward(pooled), Activation::Identity, training))
+        x * sigmoid(self.norm.forward(self.spatial.forward(pooled), Activation::Identity))
     }
 }

@@ -1,10 +1,12 @@
 //! Glyphs from blended factors: interpolation and LF-FontMix.
 
 use super::{Features, LfFont, Rows};
-use crate::blocks::Mixing;
-use crate::images::from_pictures;
-use crate::{ModelError, Sample};
+use crate::nn::Mixing;
+use crate::nn::from_pictures;
+use crate::style::check_references;
+use crate::{ModelError, Pair, Sample};
 use fontgen_data::Glyph;
+use fontgen_data::settings::check_range;
 
 /// A point between two items of a list.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,29 +45,27 @@ impl Rows {
 }
 
 impl LfFont {
-    /// LF-FontMix: each new glyph has a blend of the styles of `pictures`, and a blend of the characters of `sources`.
-    ///
-    /// # Panics
-    ///
-    /// If there are no blends, their numbers differ, or one is beyond its list.
+    /// LF-FontMix: each new glyph has a blend of the styles of the pairs' targets, and a blend of their characters.
     pub fn mix(
         &self,
-        pictures: &[Sample],
+        pairs: &[Pair],
         styles: &[Blend],
-        sources: &[Sample],
         characters: &[Blend],
     ) -> Result<Vec<Glyph>, ModelError> {
-        crate::style::check_sizes(
-            self.config.size,
-            pictures.iter().chain(sources).map(|sample| &sample.glyph),
-        )?;
+        check_references(self.config.size, pairs)?;
         if !self.is_factorised() {
             return Err(ModelError::NotFactorised);
         }
-        Ok(self.draw_blends(self.encode_samples(pictures).blended(styles), sources, characters))
+        check_range("the number of styles", styles.len(), characters.len().max(1)..=characters.len())?;
+        for blend in styles.iter().chain(characters) {
+            check_range("a blend's position", blend.from.max(blend.to), 0..=pairs.len() - 1)?;
+        }
+        let targets = self.encode_glyphs(pairs.iter().map(|pair| (pair.character, &pair.target)));
+        let sources = Vec::from_iter(pairs.iter().map(Pair::source_sample));
+        Ok(self.draw_blends(targets.blended(styles), &sources, characters))
     }
 
-    pub(super) fn encode_samples(&self, samples: &[Sample]) -> Rows {
+    fn encode_samples(&self, samples: &[Sample]) -> Rows {
         self.encode_glyphs(samples.iter().map(|sample| (sample.character, &sample.glyph)))
     }
 

@@ -2,8 +2,10 @@
 
 use super::{Ablation, ContentEncoder, Decoder, LfFont, StyleEncoder};
 use crate::ModelError;
-use crate::blocks::Init;
+use crate::error::check_size;
+use crate::nn::Init;
 use burn::tensor::Device;
+use fontgen_data::settings::{SettingError, check_range};
 use fontgen_data::{Decomposition, Framing};
 use serde::{Deserialize, Serialize};
 
@@ -23,11 +25,22 @@ pub struct LfFontConfig {
     pub factors: usize,
     /// The standard deviation that the factor modules start with.
     pub factor_gain: f64,
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Default for LfFontConfig {
     fn default() -> Self {
-        Self { size: 128, channels: 32, style_channels: 32, decoder_blocks: 3, factors: 8, factor_gain: 1.0 }
+        Self {
+            size: 128,
+            channels: 32,
+            style_channels: 32,
+            decoder_blocks: 3,
+            factors: 8,
+            factor_gain: 1.0,
+            _non_exhaustive: (),
+        }
     }
 }
 
@@ -53,12 +66,12 @@ impl LfFontConfig {
         })
     }
 
-    fn check(&self) -> Result<(), ModelError> {
-        ModelError::check_size(self.size, 16)?;
-        ModelError::check_range("channels", self.channels, 1..=128)?;
-        ModelError::check_range("style_channels", self.style_channels, 1..=128)?;
-        ModelError::check_range("decoder_blocks", self.decoder_blocks, 1..=32)?;
-        ModelError::check_range("factors", self.factors, 1..=256)?;
-        ModelError::check_range("factor_gain", self.factor_gain, 0.01..=10.0)
+    fn check(&self) -> Result<(), SettingError> {
+        check_size(self.size, 16)?;
+        check_range("channels", self.channels, 1..=128)?;
+        check_range("style_channels", self.style_channels, 1..=128)?;
+        check_range("decoder_blocks", self.decoder_blocks, 1..=32)?;
+        check_range("factors", self.factors, 1..=256)?;
+        check_range("factor_gain", self.factor_gain, 0.01..=10.0)
     }
 }

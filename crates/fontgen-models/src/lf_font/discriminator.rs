@@ -1,11 +1,12 @@
 //! The two-headed discriminator.
 
 use super::residual::ResBlock;
-use crate::blocks::{Conv, Init};
-use crate::losses::picked;
-use crate::{ModelError, Training};
+use crate::ModelError;
+use crate::nn::losses::picked;
+use crate::nn::{Conv, ConvConfig, Init, Initialiser};
 use burn::module::Module;
 use burn::tensor::{Device, Tensor, activation::relu};
+use fontgen_data::settings::check_range;
 use fontgen_ops::spatial_mean;
 use serde::{Deserialize, Serialize};
 
@@ -17,11 +18,14 @@ pub struct DiscriminatorConfig {
     pub channels: usize,
     /// Where the doubling stops.
     pub most_channels: usize,
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Default for DiscriminatorConfig {
     fn default() -> Self {
-        Self { channels: 32, most_channels: 512 }
+        Self { channels: 32, most_channels: 512, _non_exhaustive: () }
     }
 }
 
@@ -33,19 +37,23 @@ impl DiscriminatorConfig {
         seed: u64,
         device: &Device,
     ) -> Result<Discriminator, ModelError> {
-        ModelError::check_range("discriminator.channels", self.channels, 1..=256)?;
-        ModelError::check_range("most_channels", self.most_channels, self.channels..=2048)?;
-        let (init, width) =
-            (&mut Init::new(seed, device), |depth: usize| self.most_channels.min(self.channels << depth));
+        check_range("discriminator.channels", self.channels, 1..=256)?;
+        check_range("most_channels", self.most_channels, self.channels..=2048)?;
+        let init = &mut Init::new(seed, device);
+        let width = |depth: usize| self.most_channels.min(self.channels << depth);
         Ok(Discriminator {
-            stem: Conv::spectral(3, 1, width(0), init).with_stride(2),
+            stem: spectral([1, width(0)], 3).with_stride(2).init(init),
             blocks: std::array::from_fn(|depth| {
-                ResBlock::of(Conv::spectral, width(depth), width(depth + 1), depth < 3, init)
+                ResBlock::of(spectral, width(depth), width(depth + 1), depth < 3, init)
             }),
             heads: [fonts, characters]
-                .map(|classes| Conv::spectral(1, width(5), classes, init).without_bias()),
+                .map(|classes| spectral([width(5), classes], 1).with_bias(false).init(init)),
         })
     }
+}
+
+fn spectral(channels: [usize; 2], kernel: usize) -> ConvConfig {
+    ConvConfig::new(channels, kernel).with_initialiser(Initialiser::XavierUniform).with_spectral_norm(true)
 }
 
 /// Scores how much a picture looks like a real glyph of a font, and of a character.
@@ -58,7 +66,7 @@ pub struct Discriminator {
 
 /// What a [`Discriminator`] says.
 #[derive(Clone, Debug)]
-pub struct Verdict {
+pub struct DiscriminatorOutput {
     /// For the font and for the character, each `[batch]`.
     pub logits: [Tensor<1>; 2],
     /// The output of each of its six layers.
@@ -68,17 +76,16 @@ pub struct Verdict {
 impl Discriminator {
     /// With each weight divided by its spectral norm, after one more power iteration. Judge with the
     /// result, and take the gradients of `self`.
-    pub fn normalised(&self, training: &Training) -> Self {
-        let Self { stem, blocks, heads } = self.clone();
+    pub fn spectrally_normalised(&self) -> Self {
         Self {
-            stem: stem.normalised(training),
-            blocks: blocks.map(|block| block.normalised(training)),
-            heads: heads.map(|head| head.normalised(training)),
+            stem: self.stem.spectrally_normalised(),
+            blocks: self.blocks.each_ref().map(ResBlock::spectrally_normalised),
+            heads: self.heads.each_ref().map(Conv::spectrally_normalised),
         }
     }
 
     /// `classes` are each picture's font, and each picture's character.
-    pub fn forward(&self, pictures: Tensor<4>, classes: [&[usize]; 2]) -> Verdict {
+    pub fn forward(&self, pictures: Tensor<4>, classes: [&[usize]; 2]) -> DiscriminatorOutput {
         let mut features = vec![self.stem.forward(pictures)];
         for (depth, block) in self.blocks.iter().enumerate() {
             features.push(block.forward(features[depth].clone(), relu));
@@ -86,6 +93,6 @@ impl Discriminator {
         let summary = spatial_mean(relu(features[self.blocks.len()].clone())).unsqueeze_dims(&[1, 2]);
         let logits =
             [0, 1].map(|head| picked(self.heads[head].forward(summary.clone()).flatten(1, 3), classes[head]));
-        Verdict { logits, features }
+        DiscriminatorOutput { logits, features }
     }
 }

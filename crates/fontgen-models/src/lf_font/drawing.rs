@@ -1,16 +1,18 @@
 //! One user's style: the references' mean features.
 
 use super::{Blend, Features, LfFont, Rows};
-use crate::images::from_pictures;
-use crate::style::{Drawer, alike, between};
-use crate::{Pair, Sample, Style};
+use crate::nn::from_pictures;
+use crate::style::{check_sizes, lerp};
+use crate::{MethodStyle, ModelError, Pair, Sample, batch_size};
+use fontgen_data::settings::check_range;
 use fontgen_data::{Glyph, spread};
 use std::collections::BTreeMap;
 
 /// References that a style factor is read from: the mean hardly moves with more.
 const ENCODED: usize = 64;
 
-pub(crate) struct LfStyle {
+/// LF-Font's side of a [`Style`](crate::Style).
+pub struct LfStyle {
     network: LfFont,
     /// In the first phase the mean of each component's rows, and in the second, under `None`, of all rows.
     means: BTreeMap<Option<u16>, Features>,
@@ -20,19 +22,19 @@ impl LfFont {
     pub(super) fn encode_glyphs<'a>(&self, glyphs: impl Iterator<Item = (char, &'a Glyph)>) -> Rows {
         let (components, glyphs): (Vec<_>, Vec<_>) =
             glyphs.map(|(character, glyph)| (self.decomposition.components(character), glyph)).unzip();
-        self.encode(self.pictures(glyphs), &components, None)
+        self.encode(self.pictures(glyphs), &components)
     }
 }
 
 impl LfStyle {
-    pub(crate) fn new(network: &LfFont, references: &[Pair]) -> Self {
+    pub(super) fn new(network: LfFont, references: &[Pair]) -> Self {
         // In the first phase, every reference can bring new components.
         let references = Vec::from_iter(spread(
             references,
             if network.needs_own_components() { usize::MAX } else { ENCODED },
         ));
         let mut sums = BTreeMap::<_, (Features, f32)>::new();
-        let at_once = references.first().map_or(1, |pair| Style::batch(pair.target.side()));
+        let at_once = references.first().map_or(1, |pair| batch_size(pair.target.side()));
         for batch in references.chunks(at_once) {
             let rows = network.encode_glyphs(batch.iter().map(|pair| (pair.character, &pair.target)));
             for (row, (_, component)) in rows.labels.iter().enumerate() {
@@ -45,7 +47,22 @@ impl LfStyle {
             }
         }
         let means = sums.into_iter().map(|(key, (sum, count))| (key, sum.map(|level| level / count)));
-        Self { network: network.clone(), means: means.collect() }
+        Self { network, means: means.collect() }
+    }
+
+    /// Glyphs that lie each of `shares` of the way from one character to another. It needs the second phase.
+    pub fn draw_between(&self, sources: &[Sample; 2], shares: &[f32]) -> Result<Vec<Glyph>, ModelError> {
+        check_sizes(self.network.config.size, sources.iter().map(|source| &source.glyph))?;
+        if !self.network.is_factorised() {
+            return Err(ModelError::NotFactorised);
+        }
+        let mut blends = Vec::new();
+        for &share in shares {
+            check_range("share", share, 0.0..=1.0)?;
+            blends.push(Blend { from: 0, to: 1, share });
+        }
+        let draw = |blends| self.network.draw_blends(self.means[&None].clone(), sources, blends);
+        Ok(blends.chunks(batch_size(self.network.config.size)).flat_map(draw).collect())
     }
 
     /// Without factors.
@@ -61,7 +78,7 @@ impl LfStyle {
     }
 }
 
-impl Drawer for LfStyle {
+impl MethodStyle for LfStyle {
     fn draw(&self, sources: &[Sample]) -> Vec<Glyph> {
         if self.network.is_factorised() {
             let blends = Vec::from_iter((0..sources.len()).map(Blend::only));
@@ -74,28 +91,17 @@ impl Drawer for LfStyle {
     }
 
     /// In the first phase, it keeps the components that both have.
-    fn towards(&self, other: &dyn Drawer, share: f32) -> Box<dyn Drawer> {
-        let blended = |(key, own): (&Option<u16>, &Features)| {
-            let (own, other) = (own.clone(), alike::<Self>(other).means.get(key)?.clone());
-            Some((
-                *key,
-                Features {
-                    skip: between(own.skip, other.skip, share),
-                    last: between(own.last, other.last, share),
-                },
-            ))
-        };
-        Box::new(Self {
-            network: self.network.clone(),
-            means: self.means.iter().filter_map(blended).collect(),
-        })
-    }
-
-    fn draw_between(&self, sources: &[Sample; 2], shares: &[f32]) -> Option<Vec<Glyph>> {
-        let blends = Vec::from_iter(shares.iter().map(|&share| Blend { from: 0, to: 1, share }));
-        let draw = |blends| self.network.draw_blends(self.means[&None].clone(), sources, blends);
-        let at_once = Style::batch(sources[0].glyph.side());
-        self.network.is_factorised().then(|| blends.chunks(at_once).flat_map(draw).collect())
+    fn interpolate(&self, other: &dyn MethodStyle, share: f32) -> Option<Box<dyn MethodStyle>> {
+        let other: &Self = other.downcast_ref()?;
+        let mut means = BTreeMap::new();
+        for (key, own) in &self.means {
+            if let Some(other) = other.means.get(key) {
+                let skip = lerp(own.skip.clone(), other.skip.clone(), share);
+                let last = lerp(own.last.clone(), other.last.clone(), share);
+                means.insert(*key, Features { skip, last });
+            }
+        }
+        Some(Box::new(Self { network: self.network.clone(), means }))
     }
 
     fn obstacle(&self, character: char) -> Option<&'static str> {

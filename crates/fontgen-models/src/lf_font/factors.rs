@@ -1,7 +1,7 @@
 //! The factorisation of a feature into a style's part and a component's.
 
 use super::{Features, LfFontConfig};
-use crate::blocks::{Init, Spread};
+use crate::nn::{Init, Initialiser};
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
 
@@ -38,11 +38,11 @@ impl Factor {
 
 impl Factors {
     pub(super) fn new(config: &LfFontConfig, init: &mut Init) -> Self {
-        let spread = Spread::Normal(config.factor_gain as f32);
+        let initialiser = Initialiser::Normal(config.factor_gain as f32);
         let mut pair = || {
             [4, 8].map(|width| Factor {
-                w: init.param([config.factors, width * config.style_channels], spread),
-                b: init.param([config.factors], spread),
+                w: init.param([config.factors, width * config.style_channels], initialiser),
+                b: init.param([config.factors], initialiser),
             })
         };
         Self { style: pair(), component: pair() }

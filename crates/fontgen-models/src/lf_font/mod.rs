@@ -22,15 +22,16 @@ mod style_encoder;
 
 pub use ablation::{Ablation, StyleScope};
 pub use blending::Blend;
-pub use classifier::Classifier;
+pub use classifier::ComponentClassifier;
 pub use config::LfFontConfig;
-pub use discriminator::{Discriminator, DiscriminatorConfig, Verdict};
-pub(crate) use drawing::LfStyle;
+pub use discriminator::{Discriminator, DiscriminatorConfig, DiscriminatorOutput};
+pub use drawing::LfStyle;
 pub use rows::{Features, Rows};
 
-use crate::Training;
-use crate::blocks::Init;
-use crate::images::to_pictures;
+use crate::nn::Init;
+use crate::nn::Weights;
+use crate::nn::to_pictures;
+use crate::{Device, FontModel, Method, MethodStyle, Pair};
 use burn::module::Module;
 use burn::tensor::Tensor;
 use content::{ContentEncoder, Decoder};
@@ -108,7 +109,7 @@ impl LfFont {
     }
 
     /// Encodes each picture once for each of its `components`. With none, it is encoded once, unconditioned.
-    pub fn encode(&self, pictures: Tensor<4>, components: &[&[u16]], training: Option<&Training>) -> Rows {
+    pub fn encode(&self, pictures: Tensor<4>, components: &[&[u16]]) -> Rows {
         let rows = |(glyph, components): (usize, &&[u16])| match components {
             [_, ..] if self.ablation.style != StyleScope::Universal => {
                 components.iter().map(|&component| (glyph, Some(component))).collect()
@@ -116,7 +117,7 @@ impl LfFont {
             _ => vec![(glyph, None)],
         };
         let labels = Vec::from_iter(components.iter().enumerate().flat_map(rows));
-        Rows { features: self.style_encoder.forward(pictures, &labels, training), labels }
+        Rows { features: self.style_encoder.forward(pictures, &labels), labels }
     }
 
     /// The features of the fonts of `style` for the components of `component`. Either may have one
@@ -136,14 +137,48 @@ impl LfFont {
 
     fn content(&self, sources: Tensor<4>) -> Tensor<4> {
         let [batch, side, ..] = sources.dims();
-        match self.ablation.no_content_encoder {
-            true => Tensor::zeros([batch, side / 8, side / 8, 8 * self.config.channels], &sources.device()),
-            false => self.content_encoder.forward(sources),
+        if self.ablation.no_content_encoder {
+            return Tensor::zeros([batch, side / 8, side / 8, 8 * self.config.channels], &sources.device());
         }
+        self.content_encoder.forward(sources)
     }
 
     /// Whether a font has one feature for each component, taken from references that have it.
     fn needs_own_components(&self) -> bool {
         !self.is_factorised() && self.ablation.style == StyleScope::Localised
+    }
+}
+
+impl FontModel for LfFont {
+    fn method(&self) -> Method {
+        Method::LfFont
+    }
+
+    fn size(&self) -> usize {
+        self.config.size
+    }
+
+    fn settings(&self) -> serde_json::Value {
+        serde_json::json!(self.config)
+    }
+
+    fn weights(&self) -> Weights {
+        Weights::of(self)
+    }
+
+    fn device(&self) -> Device {
+        self.devices().remove(0)
+    }
+
+    fn read_style(&self, references: &[Pair]) -> Box<dyn MethodStyle> {
+        Box::new(LfStyle::new(self.valid(), references))
+    }
+
+    fn framing(&self) -> Framing {
+        self.framing
+    }
+
+    fn has_fixed_source(&self) -> bool {
+        true
     }
 }

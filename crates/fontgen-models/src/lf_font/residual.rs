@@ -1,7 +1,6 @@
 //! The pre-activation residual block of all of LF-Font's networks.
 
-use crate::Training;
-use crate::blocks::{Activation, Conv, Init, instance_norm};
+use crate::nn::{Activation, Conv, ConvConfig, Init, instance_norm};
 use burn::module::Module;
 use burn::tensor::Tensor;
 use fontgen_ops::average_pool;
@@ -20,34 +19,45 @@ pub(super) struct ResBlock {
 
 impl ResBlock {
     pub(super) fn new(inputs: usize, outputs: usize, halves: bool, init: &mut Init) -> Self {
-        Self::of(Conv::he, inputs, outputs, halves, init)
+        Self::of(ConvConfig::new, inputs, outputs, halves, init)
     }
 
-    /// `conv` takes the kernel, the inputs and the outputs.
+    /// `conv` takes the channels and the kernel.
     pub(super) fn of(
-        conv: fn(usize, usize, usize, &mut Init) -> Conv,
+        conv: fn([usize; 2], usize) -> ConvConfig,
         inputs: usize,
         outputs: usize,
         halves: bool,
         init: &mut Init,
     ) -> Self {
         Self {
-            convs: [inputs, outputs].map(|inputs| conv(3, inputs, outputs, init)),
-            shortcut: (inputs != outputs || halves).then(|| conv(1, inputs, outputs, init)),
+            convs: [conv([inputs, outputs], 3).init(init), conv([outputs, outputs], 3).init(init)],
+            shortcut: (inputs != outputs || halves).then(|| conv([inputs, outputs], 1).init(init)),
             halves,
         }
     }
 
-    pub(super) fn normalised(self, training: &Training) -> Self {
-        let normalised = |conv: Conv| conv.normalised(training);
-        Self { convs: self.convs.map(normalised), shortcut: self.shortcut.map(normalised), ..self }
+    pub(super) fn spectrally_normalised(&self) -> Self {
+        Self {
+            convs: self.convs.each_ref().map(Conv::spectrally_normalised),
+            shortcut: self.shortcut.as_ref().map(Conv::spectrally_normalised),
+            halves: self.halves,
+        }
     }
 
     /// `activate` comes before each convolution.
-    pub(super) fn forward(&self, x: Tensor<4>, activate: impl Fn(Tensor<4>) -> Tensor<4>) -> Tensor<4> {
+    pub(super) fn forward(
+        &self,
+        x: Tensor<4>,
+        mut activate: impl FnMut(Tensor<4>) -> Tensor<4>,
+    ) -> Tensor<4> {
         let halved = |x| if self.halves { average_pool(x) } else { x };
-        let inner = self.convs.iter().fold(x.clone(), |x, conv| conv.forward(activate(x)));
+        let inner = self.convs[0].forward(activate(x.clone()));
+        let inner = halved(self.convs[1].forward(activate(inner)));
         // Pooling and a 1×1 convolution commute, and this order is cheaper.
-        halved(inner) + self.shortcut.iter().fold(halved(x), |x, conv| conv.forward(x))
+        match &self.shortcut {
+            Some(conv) => inner + conv.forward(halved(x)),
+            None => inner + halved(x),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Encoded components, and the ways that a batch combines them.
 
 use super::LfFont;
-use crate::blocks::Mixing;
+use crate::nn::Mixing;
 use burn::tensor::Tensor;
 use fontgen_ops::spatial_mean;
 use std::collections::BTreeSet;
@@ -96,7 +96,10 @@ impl LfFont {
     /// What the component classifier sees of each row: `last`, recombined with itself in the second phase.
     pub fn own_features(&self, rows: &Rows) -> Tensor<4> {
         let last = rows.features.last.clone();
-        self.factors.iter().fold(last, |last, factors| factors.recombine_last(last.clone(), last))
+        match &self.factors {
+            Some(factors) => factors.recombine_last(last.clone(), last),
+            None => last,
+        }
     }
 
     /// How much style factors vary within a font, and component factors within a component.

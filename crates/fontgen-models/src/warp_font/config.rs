@@ -2,8 +2,10 @@
 
 use super::{FieldNet, Renderer, StyleEncoder, WarpFont};
 use crate::ModelError;
-use crate::blocks::Init;
+use crate::error::check_size;
+use crate::nn::Init;
 use burn::tensor::Device;
+use fontgen_data::settings::{SettingError, check_range};
 use serde::{Deserialize, Serialize};
 
 /// The sizes of a [`WarpFont`]. The default is the bundled model's.
@@ -24,6 +26,9 @@ pub struct WarpFontConfig {
     pub coarse_channels: usize,
     /// Residual blocks of the renderer at a quarter of the size.
     pub coarse_blocks: usize,
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Default for WarpFontConfig {
@@ -36,6 +41,7 @@ impl Default for WarpFontConfig {
             fine_channels: 32,
             coarse_channels: 64,
             coarse_blocks: 2,
+            _non_exhaustive: (),
         }
     }
 }
@@ -54,13 +60,13 @@ impl WarpFontConfig {
         })
     }
 
-    fn check(&self) -> Result<(), ModelError> {
-        ModelError::check_size(self.size, 16)?;
-        ModelError::check_range("style_dims", self.style_dims, 1..=1024)?;
-        ModelError::check_range("field_channels", self.field_channels, 1..=512)?;
-        ModelError::check_range("field_blocks", self.field_blocks, 1..=32)?;
-        ModelError::check_range("fine_channels", self.fine_channels, 1..=512)?;
-        ModelError::check_range("coarse_channels", self.coarse_channels, 1..=512)?;
-        ModelError::check_range("coarse_blocks", self.coarse_blocks, 1..=32)
+    fn check(&self) -> Result<(), SettingError> {
+        check_size(self.size, 16)?;
+        check_range("style_dims", self.style_dims, 1..=1024)?;
+        check_range("field_channels", self.field_channels, 1..=512)?;
+        check_range("field_blocks", self.field_blocks, 1..=32)?;
+        check_range("fine_channels", self.fine_channels, 1..=512)?;
+        check_range("coarse_channels", self.coarse_channels, 1..=512)?;
+        check_range("coarse_blocks", self.coarse_blocks, 1..=32)
     }
 }

@@ -1,8 +1,8 @@
 //! Reads a style vector from references.
 
-use super::{BLOCK_PIXELS, WarpFontConfig, blocks_of};
-use crate::blocks::resample::{POOL_CELLS, pool};
-use crate::blocks::{Conv, Init, Mlp};
+use super::{BLOCK_PIXELS, WarpFontConfig, blocks_of, conv};
+use crate::nn::resample::{POOL_CELLS, pool};
+use crate::nn::{Conv, Init, Mlp, MlpConfig};
 use burn::module::Module;
 use burn::tensor::Tensor;
 use fontgen_ops::silu;
@@ -18,18 +18,20 @@ impl StyleEncoder {
         let [first, second, third] = [2, 3, 4].map(|quarters| (config.style_dims * quarters).div_ceil(4));
         Self {
             convs: vec![
-                Conv::new(2 * BLOCK_PIXELS, first, init),
-                Conv::halving(first, second, init),
-                Conv::halving(second, third, init),
+                conv([2 * BLOCK_PIXELS, first], 3).init(init),
+                conv([first, second], 3).with_stride(2).init(init),
+                conv([second, third], 3).with_stride(2).init(init),
             ],
-            head: Mlp::new(POOL_CELLS * third, 2 * config.style_dims, config.style_dims, init),
+            head: MlpConfig::new(POOL_CELLS * third, 2 * config.style_dims, config.style_dims).init(init),
         }
     }
 
     /// `references` and their `sources`, `[styles * each, size, size, 1]`, give `[styles, style_dims]`.
     pub(super) fn forward(&self, references: Tensor<4>, sources: Tensor<4>, styles: usize) -> Tensor<2> {
-        let features =
-            self.convs.iter().fold(blocks_of([references, sources]), |x, conv| silu(conv.forward(x)));
+        let mut features = blocks_of([references, sources]);
+        for conv in &self.convs {
+            features = silu(conv.forward(features));
+        }
         let pooled = pool(features);
         let [count, width] = pooled.dims();
         let style =

@@ -1,8 +1,9 @@
 //! The network of the teacher and of the prior, and the warp that its field describes.
 
-use super::{BLOCK_PIXELS, WarpFontConfig, blocks_of};
-use crate::blocks::resample::{POOL_CELLS, coordinates, pool, slopes, spline};
-use crate::blocks::{Conv, Detour, Init, Linear, Mlp, Residual};
+use super::coarse_branch::CoarseBranch;
+use super::{BLOCK_PIXELS, WarpFontConfig, blocks_of, conv};
+use crate::nn::resample::{POOL_CELLS, coordinates, pool, slopes, spline};
+use crate::nn::{Conv, Init, Initialiser, Linear, LinearConfig, Mlp, MlpConfig, Residual, ResidualConfig};
 use burn::module::Module;
 use burn::tensor::Tensor;
 use fontgen_ops::silu;
@@ -14,7 +15,7 @@ pub(super) struct FieldNet {
     position: Linear,
     blocks: Vec<Residual>,
     overview: Mlp,
-    detour: Option<Detour>,
+    detour: Option<CoarseBranch>,
     head: Conv,
 }
 
@@ -30,21 +31,25 @@ impl FieldNet {
     }
 
     fn new(images: usize, style_dims: Option<usize>, config: &WarpFontConfig, init: &mut Init) -> Self {
-        let (channels, stem_channels) = (config.field_channels, config.field_channels.div_ceil(2));
+        let channels = config.field_channels;
+        let stem_channels = channels.div_ceil(2);
+        let block = ResidualConfig::new(channels).with_style_dims(style_dims);
         Self {
-            stem: Conv::new(BLOCK_PIXELS * images, stem_channels, init),
-            down: Conv::halving(stem_channels, channels, init),
-            position: Linear::new(2, channels, 0.5, init),
-            blocks: (0..config.field_blocks).map(|_| Residual::new(channels, style_dims, init)).collect(),
-            overview: Mlp::new(POOL_CELLS * channels, channels, channels, init),
+            stem: conv([BLOCK_PIXELS * images, stem_channels], 3).init(init),
+            down: conv([stem_channels, channels], 3).with_stride(2).init(init),
+            position: LinearConfig::new(2, channels)
+                .with_initialiser(Initialiser::LecunUniform(0.5))
+                .init(init),
+            blocks: (0..config.field_blocks).map(|_| block.init(init)).collect(),
+            overview: MlpConfig::new(POOL_CELLS * channels, channels, channels).init(init),
             detour: None,
-            head: Conv::zeroed(channels, 2, init),
+            head: conv([channels, 2], 3).with_initialiser(Initialiser::ZEROS).init(init),
         }
     }
 
-    pub(super) fn with_detour(self, config: &WarpFontConfig, init: &mut Init) -> Self {
+    pub(super) fn with_coarse_branch(self, config: &WarpFontConfig, init: &mut Init) -> Self {
         let channels = config.field_channels;
-        Self { detour: Some(Detour::new(channels, 2 * channels, Some(config.style_dims), init)), ..self }
+        Self { detour: Some(CoarseBranch::new([channels, 2 * channels], config.style_dims, init)), ..self }
     }
 
     /// `images`, each `[batch, size, size, 1]`, give a field `[batch, 2, size / 8, size / 8]` in
@@ -69,14 +74,22 @@ impl FieldNet {
             self.position.forward(coordinates(side, &x.device())).reshape([1, side, side, channels]);
 
         let x = self.blocks[0].forward(x + position, style);
-        let x = x.clone() + self.overview.forward(pool(x)).reshape([batch, 1, 1, channels]);
-        let x = self.detour.iter().fold(x, |x, detour| detour.forward(x, style));
-        self.blocks[1..self.middle()].iter().fold(x, |x, block| block.forward(x, style))
+        let mut x = x.clone() + self.overview.forward(pool(x)).reshape([batch, 1, 1, channels]);
+        if let Some(branch) = &self.detour {
+            x = branch.forward(x, style);
+        }
+        for block in &self.blocks[1..self.middle()] {
+            x = block.forward(x, style);
+        }
+        x
     }
 
     /// The second half.
     pub(super) fn field(&self, features: Tensor<4>, style: Option<&Tensor<2>>) -> Tensor<4> {
-        let x = self.blocks[self.middle()..].iter().fold(features, |x, block| block.forward(x, style));
+        let mut x = features;
+        for block in &self.blocks[self.middle()..] {
+            x = block.forward(x, style);
+        }
         self.head.forward(silu(x)).permute([0, 3, 1, 2]) * 0.1
     }
 
@@ -97,11 +110,17 @@ pub(super) fn warp(images: Tensor<4>, field: Tensor<4>) -> Tensor<4> {
     fontgen_ops::warp(images, flow(field, size))
 }
 
+/// Thickens the strokes of `images`, `[batch, size, size, 1]`, or thins them if `boldness` is negative.
+pub fn embolden(images: Tensor<4>, boldness: f32) -> Tensor<4> {
+    let still = Tensor::zeros([images.dims()[0], 2, 1, 1], &images.device());
+    warp_bolder(images, still, boldness)
+}
+
 /// Like [`warp`], and also thickens strokes, or thins them if `boldness` is negative.
 ///
 /// Each pixel looks towards the ink near it. Pulls from both sides cancel in a narrow gap, so
 /// crowded strokes grow less than lone ones, as in a real bold.
-pub(crate) fn warp_bolder(images: Tensor<4>, field: Tensor<4>, boldness: f32) -> Tensor<4> {
+pub(super) fn warp_bolder(images: Tensor<4>, field: Tensor<4>, boldness: f32) -> Tensor<4> {
     const REACH: f32 = 3.5 / 128.0;
     let size = images.dims()[1];
     let flow = flow(field, size);

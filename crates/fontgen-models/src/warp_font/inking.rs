@@ -1,21 +1,31 @@
 //! The weight of strokes, and their edges.
 
-use crate::images::floats;
+use crate::nn::to_floats;
 use burn::tensor::{Tensor, TensorData};
+use fontgen_data::{Cancelled, Observer};
 
 /// Beyond these, strokes lose their shape.
 const BOLDNESS: [f32; 2] = [-2.0, 2.5];
 
 /// The boldness at which `draw` gives as much ink as `targets` have.
-pub(crate) fn matching_boldness(targets: Tensor<4>, draw: impl Fn(f32) -> Tensor<4>) -> f32 {
+pub fn matching_boldness(
+    targets: Tensor<4>,
+    observer: &Observer,
+    draw: impl Fn(f32) -> Tensor<4>,
+) -> Result<f32, Cancelled> {
     let wanted: f32 = targets.mean().into_scalar();
     let [mut low, mut high] = BOLDNESS;
     for _ in 0..7 {
+        observer.check()?;
         let middle = (low + high) / 2.0;
         let ink: f32 = draw(middle).greater_elem(0.5).float().mean().into_scalar();
-        *if ink < wanted { &mut low } else { &mut high } = middle;
+        if ink < wanted {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
-    (low + high) / 2.0
+    Ok((low + high) / 2.0)
 }
 
 /// The coverage of the shape in which `logits` are positive, as a rasteriser would give it.
@@ -24,7 +34,7 @@ pub(crate) fn matching_boldness(targets: Tensor<4>, draw: impl Fn(f32) -> Tensor
 /// the distance to the edge in both.
 pub(super) fn crisp(logits: Tensor<4>) -> Tensor<4> {
     let (dims @ [_, side, ..], device) = (logits.dims(), logits.device());
-    let logits = floats(logits);
+    let logits = to_floats(logits);
     let mut coverage = vec![0.0; logits.len()];
     for (coverage, logits) in coverage.chunks_mut(side * side).zip(logits.chunks(side * side)) {
         // Steps in memory. They wrap around the sides, where there is only paper.
@@ -52,7 +62,7 @@ mod tests {
             // The ink ends three tenths into the fourth column.
             let logits = Vec::from_iter((0..64).map(|at| steepness * (3.3 - ((at % 8) as f32 + 0.5))));
             let coverage =
-                floats(crisp(Tensor::from_data(TensorData::new(logits, [1, 8, 8, 1]), &Device::flex())));
+                to_floats(crisp(Tensor::from_data(TensorData::new(logits, [1, 8, 8, 1]), &Device::flex())));
             let row = Vec::from_iter(coverage[33..39].iter().map(|value| (value * 100.0).round()));
             assert_eq!(row, [100.0, 100.0, 30.0, 0.0, 0.0, 0.0]);
         }

@@ -5,7 +5,7 @@
 
 use super::field::flow;
 use super::skeleton::centre_lines;
-use crate::blocks::resample::blur;
+use crate::nn::resample::blur;
 use burn::tensor::Tensor;
 
 /// How far a centre line carries its move, as shares of the canvas: across its stroke, and into open paper.

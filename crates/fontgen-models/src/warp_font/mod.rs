@@ -5,12 +5,12 @@
 //! *renderer* learns sharp strokes from those aligned pairs, and a *prior* learns to predict the
 //! teacher's warp from the style. Generation is `render(warp(source, prior(source, style)), style)`.
 
+mod coarse_branch;
 mod config;
 mod drawing;
 mod encoder;
 mod field;
 mod inking;
-mod inspector;
 mod layout;
 mod objective;
 mod recall;
@@ -20,13 +20,14 @@ mod skeleton;
 mod tuning;
 
 pub use config::WarpFontConfig;
-pub(crate) use drawing::WarpStyle;
-pub(crate) use field::warp_bolder;
-pub(crate) use inking::matching_boldness;
-pub use inspector::{Doubt, Fault, Inspector};
+pub use drawing::WarpStyle;
+pub use field::embolden;
+pub use inking::matching_boldness;
 pub use objective::{Batch, LossWeights};
+pub use skeleton::centre_lines;
 
-use crate::blocks::Init;
+use crate::nn::{ConvConfig, Init, Initialiser, Weights};
+use crate::{Device, FontModel, Method, MethodStyle, Pair};
 use burn::module::Module;
 use burn::tensor::Tensor;
 use encoder::StyleEncoder;
@@ -52,18 +53,60 @@ impl WarpFont {
 
     /// Whether it is in its second phase, where the teacher is fixed and gives only the strokes' places.
     pub fn is_second_phase(&self) -> bool {
-        self.renderer.has_detour()
+        self.renderer.has_coarse_branch()
     }
 
-    /// Starts that phase. The prior and the renderer each get a detour, whose weights follow from `seed`.
-    pub fn with_new_detours(self, seed: u64) -> Self {
+    /// Starts that phase: the teacher is frozen. The prior and the renderer each get a coarse branch, whose weights follow from `seed`.
+    pub fn into_second_phase(self, seed: u64) -> Self {
         let init = &mut Init::new(seed, &self.devices()[0]);
         Self {
-            prior: self.prior.with_detour(&self.config, init),
-            renderer: self.renderer.with_detour(&self.config, init),
+            teacher: self.teacher.no_grad(),
+            prior: self.prior.with_coarse_branch(&self.config, init),
+            renderer: self.renderer.with_coarse_branch(&self.config, init),
             ..self
         }
     }
+
+    /// Moves the strokes of `sources` onto those of `targets`, with neighbouring strokes moving together. So a
+    /// stroke that a target lacks cannot be squeezed away.
+    ///
+    /// # Shapes
+    ///
+    /// `[batch, size, size, 1]`, in and out.
+    pub fn align(&self, sources: Tensor<4>, targets: Tensor<4>) -> Tensor<4> {
+        field::warp(sources.clone(), self.layout(sources, targets).stiffened())
+    }
+}
+
+impl FontModel for WarpFont {
+    fn method(&self) -> Method {
+        Method::WarpFont
+    }
+
+    fn size(&self) -> usize {
+        self.config.size
+    }
+
+    fn settings(&self) -> serde_json::Value {
+        serde_json::json!(self.config)
+    }
+
+    fn weights(&self) -> Weights {
+        Weights::of(self)
+    }
+
+    fn device(&self) -> Device {
+        self.devices().remove(0)
+    }
+
+    fn read_style(&self, references: &[Pair]) -> Box<dyn MethodStyle> {
+        Box::new(WarpStyle::new(self.valid(), references))
+    }
+}
+
+/// A convolution that starts as all of Warp-Font's do.
+fn conv(channels: [usize; 2], kernel: usize) -> ConvConfig {
+    ConvConfig::new(channels, kernel).with_initialiser(Initialiser::LecunUniform(1.0))
 }
 
 /// Coverage as the networks take it: paper -1 and ink 1.

@@ -4,7 +4,7 @@ use super::WarpFont;
 use super::field::warp;
 use super::layout::Layout;
 use super::skeleton::centre_lines;
-use crate::losses::{contradiction, drawing_errors, huber, misalignment, roughness};
+use crate::nn::losses::{contradiction, drawing_errors, huber, misalignment, roughness};
 use burn::module::Module;
 use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
@@ -44,6 +44,9 @@ pub struct LossWeights {
     pub prior_alignment: f64,
     /// The prior's field bends little.
     pub prior_roughness: f64,
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Default for LossWeights {
@@ -57,6 +60,7 @@ impl Default for LossWeights {
             prior_field: 2.0,
             prior_alignment: 0.3,
             prior_roughness: 0.003,
+            _non_exhaustive: (),
         }
     }
 }
@@ -125,7 +129,8 @@ impl WarpFont {
             ("teacher_alignment", misalignment(aligned.clone(), targets.clone()) * weights.teacher_alignment),
             ("teacher_roughness", roughness(taught.clone(), 1) * weights.teacher_roughness),
         ];
-        let (drawing, missed) = (drawing(aligned), field.clone() - taught.detach());
+        let drawing = drawing(aligned);
+        let missed = field.clone() - taught.detach();
         [&teaching[..], &drawing, &weights.prior_terms(field, missed, sources, targets)].concat()
     }
 

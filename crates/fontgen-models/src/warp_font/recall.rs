@@ -1,15 +1,16 @@
 //! Moves a stroke as the references moved strokes like it, so that a component keeps the writer's shape.
 //!
 //! This is Gaussian process regression. What the prior missed in a reference carries over to the cells of
-//! other glyphs that lie near the same place and have like features.
+//! other glyphs that lie near the same place and have similar features.
 
 use super::layout::Layout;
-use crate::blocks::resample::coordinates;
-use crate::images::floats;
+use crate::nn::resample::coordinates;
+use crate::nn::to_floats;
 use burn::tensor::{Int, Tensor, TensorData};
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::{factor, solve};
 use faer::{MatMut, Par};
+use fontgen_data::{Cancelled, Observer};
 
 /// Cells that are remembered of all references, and the largest share of one reference's.
 const CELLS: usize = 3072;
@@ -37,13 +38,15 @@ pub(super) struct Recall {
 
 impl Recall {
     /// `features`, `[references, side, side, channels]`, are the prior's, and `missed` is what it got wrong.
-    pub(super) fn new(features: Tensor<4>, missed: Layout) -> Self {
-        let ([references, side, ..], device) = (features.dims(), features.device());
+    pub(super) fn new(features: Tensor<4>, missed: Layout, observer: &Observer) -> Result<Self, Cancelled> {
+        observer.check()?;
+        let [references, side, ..] = features.dims();
+        let device = features.device();
         let each = (CELLS / references).min((SHARE_OF_EACH * (side * side) as f32).ceil() as usize).max(1);
-        let cells = best_held(&floats(missed.support), side * side, each);
+        let cells = best_held(&to_floats(missed.support), side * side, each);
         let indices = |cells: Vec<usize>| Tensor::<1, Int>::from_data(&cells[..], &device);
-        let (places, cells) =
-            (indices(cells.iter().map(|cell| cell % (side * side)).collect()), indices(cells));
+        let places = indices(cells.iter().map(|cell| cell % (side * side)).collect());
+        let cells = indices(cells);
 
         let features = features.flatten::<2>(0, 2);
         let usual = features.clone().mean_dim(0);
@@ -55,20 +58,22 @@ impl Recall {
             .exp();
 
         let between = nearness.clone().select(0, places);
-        let mut kernel = floats(likeness(keys.clone(), keys.clone().transpose()) * between.clone());
-        let (count, between) = (references * each, floats(between));
+        let mut kernel = to_floats(similarity(keys.clone(), keys.clone().transpose()) * between.clone());
+        let count = references * each;
+        let between = to_floats(between);
         for (row, (kernel, between)) in kernel.chunks_mut(count).zip(between.chunks(count)).enumerate() {
             (row / each * each..).take(each).for_each(|column| kernel[column] += BY_GLYPH * between[column]);
             kernel[row] += NOISE;
         }
+        observer.check()?;
         let wanted = missed.field.swap_dims(0, 1).flatten::<2>(1, 3).select(1, cells);
-        let weights = TensorData::new(solved(kernel, floats(wanted)), [2, count]);
-        Self {
+        let weights = TensorData::new(solved(kernel, to_floats(wanted)), [2, count]);
+        Ok(Self {
             usual,
             keys: keys.transpose(),
             nearness,
             weights: Tensor::<2>::from_data(weights, &device).transpose(),
-        }
+        })
     }
 
     /// What to add to the prior's field, `[glyphs, 2, side, side]`, given its `features`.
@@ -77,7 +82,7 @@ impl Recall {
         // One glyph's kernel stays in the cache.
         let moves = features.iter_dim(0).map(|features| {
             let queries = directions(features.flatten(0, 2) - self.usual.clone());
-            (likeness(queries, self.keys.clone()) * self.nearness.clone()).matmul(self.weights.clone())
+            (similarity(queries, self.keys.clone()) * self.nearness.clone()).matmul(self.weights.clone())
         });
         Tensor::stack::<3>(moves.collect(), 0).swap_dims(1, 2).reshape([glyphs, 2, side, side])
     }
@@ -89,7 +94,7 @@ fn directions(rows: Tensor<2>) -> Tensor<2> {
     Tensor::cat(vec![rows / length.clone(), length.full_like((2.0_f32 / 3.0).sqrt())], 1)
 }
 
-fn likeness(rows: Tensor<2>, columns: Tensor<2>) -> Tensor<2> {
+fn similarity(rows: Tensor<2>, columns: Tensor<2>) -> Tensor<2> {
     rows.matmul(columns).square().square().square() * BY_FEATURES + BY_PLACE
 }
 
@@ -128,7 +133,7 @@ mod tests {
     use crate::Device;
 
     #[test]
-    fn a_move_carries_over_to_like_cells_and_not_to_others() {
+    fn a_move_carries_over_to_similar_cells_and_not_to_others() {
         // Two kinds of glyph, which the references move right and down.
         let (side, device) = (8, Device::flex());
         let planes = |values: &[[f32; 2]]| {
@@ -144,8 +149,10 @@ mod tests {
             ),
             &device,
         );
-        let recall = Recall::new(features(&kinds), Layout { field: planes(&kinds), support });
-        let moves = floats(recall.field(features(&kinds[..2])).reshape([4, side * side]).mean_dim(1));
+        let recall =
+            Recall::new(features(&kinds), Layout { field: planes(&kinds), support }, &Observer::default())
+                .unwrap();
+        let moves = to_floats(recall.field(features(&kinds[..2])).reshape([4, side * side]).mean_dim(1));
         assert!(
             moves[0] > 0.7 && moves[3] > 0.7 && moves[1].abs() < 0.15 && moves[2].abs() < 0.15,
             "{moves:?}"

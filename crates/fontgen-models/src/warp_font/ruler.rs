@@ -1,9 +1,9 @@
-//! Keeps level strokes level and upright ones upright, in a style whose references have them so.
+//! Keeps horizontal strokes horizontal and vertical ones vertical, in a style whose references have them so.
 //!
 //! A guessed field tilts and bends every stroke a little. In handwriting that passes, and in type it does not.
 
-use crate::images::floats;
-use crate::style::between;
+use crate::nn::to_floats;
+use crate::style::lerp;
 use burn::tensor::{Tensor, TensorData};
 
 /// The largest slopes of an edge that runs exactly along an axis, and of one that does so roughly.
@@ -14,7 +14,7 @@ const SHARES: [f32; 2] = [0.62, 0.85];
 /// How much a step along a ruled stroke costs, against leaving the guess.
 const STIFFNESS: f32 = 200.0;
 
-/// How firmly upright strokes are held, and level ones. A field's planes have that order too.
+/// How firmly vertical strokes are held, and horizontal ones. A field's planes have that order too.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Ruler([f32; 2]);
 
@@ -24,8 +24,8 @@ impl Ruler {
         Self(ruled_shares(references).map(|share| ((share - start) / (full - start)).clamp(0.0, 1.0).powi(2)))
     }
 
-    pub(super) fn towards(self, other: Self, share: f32) -> Self {
-        Self([0, 1].map(|axis| between(self.0[axis], other.0[axis], share)))
+    pub(super) fn lerp(self, other: Self, share: f32) -> Self {
+        Self([0, 1].map(|axis| lerp(self.0[axis], other.0[axis], share)))
     }
 
     /// `field`, with each ruled stroke of `sources` moving as one.
@@ -36,11 +36,11 @@ impl Ruler {
         let (dims @ [batch, _, side, _], device) = (field.dims(), field.device());
         // A field says where each cell's ink comes from, so the edges are looked up there.
         let flow = (field.clone() * (side as f32 / 2.0)).unsqueeze_dim::<5>(1).repeat_dim(1, 2).flatten(0, 1);
-        let edges = floats(fontgen_ops::warp(
+        let edges = to_floats(fontgen_ops::warp(
             ruled_edges(sources, side, EXACT).reshape([2 * batch, side, side, 1]),
             flow,
         ));
-        let mut field = floats(field);
+        let mut field = to_floats(field);
         for (index, (plane, edges)) in
             field.chunks_mut(side * side).zip(edges.chunks(side * side)).enumerate()
         {
@@ -61,17 +61,18 @@ impl Ruler {
     }
 }
 
-/// Of the edges that are roughly upright, and of those roughly level, the share that are exactly so.
+/// Of the edges that are roughly vertical, and of those roughly horizontal, the share that are exactly so.
 pub(super) fn ruled_shares(images: Tensor<4>) -> [f32; 2] {
-    let [exact, rough] = [EXACT, ROUGH].map(|slope| floats(ruled_edges(images.clone(), 1, slope).sum_dim(0)));
+    let [exact, rough] =
+        [EXACT, ROUGH].map(|slope| to_floats(ruled_edges(images.clone(), 1, slope).sum_dim(0)));
     [0, 1].map(|axis| exact[axis] / (rough[axis] + 1e-6))
 }
 
-/// The length of upright edges in each cell, and of level ones, in cell widths: `[batch, 2, side, side]`.
+/// The length of vertical edges in each cell, and of horizontal ones, in cell widths: `[batch, 2, side, side]`.
 fn ruled_edges(images: Tensor<4>, side: usize, slope: f32) -> Tensor<4> {
     let ([batch, size, ..], device) = (images.dims(), images.device());
     let (cell, mut lengths) = (size / side, vec![0.0; batch * 2 * side * side]);
-    for (image, lengths) in floats(images).chunks(size * size).zip(lengths.chunks_mut(2 * side * side)) {
+    for (image, lengths) in to_floats(images).chunks(size * size).zip(lengths.chunks_mut(2 * side * side)) {
         for (y, x) in (1..size - 1).flat_map(|y| (1..size - 1).map(move |x| (y, x))) {
             let slopes =
                 [1, size].map(|step| (image[y * size + x + step] - image[y * size + x - step]).abs());
@@ -93,7 +94,7 @@ fn pull_together(values: &mut [&mut f32], links: Vec<f32>) {
         weights.push(1.0 + carried);
     }
     for (at, link) in links.iter().enumerate().rev() {
-        *values[at] = between(*values[at], *values[at + 1], link / (weights[at] + link));
+        *values[at] = lerp(*values[at], *values[at + 1], link / (weights[at] + link));
     }
 }
 
@@ -101,11 +102,12 @@ fn pull_together(values: &mut [&mut f32], links: Vec<f32>) {
 mod tests {
     use super::super::field::warp;
     use super::*;
-    use crate::{Device, to_glyphs, to_tensor};
+    use crate::Device;
+    use crate::nn::{to_glyphs, to_tensor};
     use fontgen_data::Glyph;
 
     #[test]
-    fn a_level_stroke_stays_level_in_type_and_tilts_in_handwriting() {
+    fn a_horizontal_stroke_stays_horizontal_in_type_and_tilts_in_handwriting() {
         let (device, is_ink) =
             (Device::flex(), |at: usize| matches!((at % 128, at / 128), (20..108, 60..67)));
         let bar = to_tensor(

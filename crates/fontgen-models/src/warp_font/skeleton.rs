@@ -3,8 +3,8 @@
 //! Whatever the style, the first must stay ink and the second paper: otherwise a stroke breaks or
 //! a counter clogs.
 
-use crate::blocks::resample::blur;
-use crate::images::floats;
+use crate::nn::resample::blur;
+use crate::nn::to_floats;
 use burn::tensor::{Tensor, TensorData};
 use rayon::prelude::*;
 
@@ -16,10 +16,10 @@ const FAINT: f32 = 0.02;
 const CLEAR: f32 = 0.08;
 
 /// Up to 1 along strokes, down to -1 along narrow gaps, and 0 elsewhere. Both tensors are `[batch, size, size, 1]`.
-pub(super) fn centre_lines(images: Tensor<4>) -> Tensor<4> {
+pub fn centre_lines(images: Tensor<4>) -> Tensor<4> {
     let (dims, device) = (images.dims(), images.device());
     let size = dims[1];
-    let blurred = floats(blur(images.without_autodiff().squeeze_dim(3), size, BLUR));
+    let blurred = to_floats(blur(images.without_autodiff().squeeze_dim(3), size, BLUR));
     let mut lines = vec![0.0; blurred.len()];
     lines
         .par_chunks_mut(size * size)
@@ -42,7 +42,7 @@ fn mark(lines: &mut [f32], blurred: &[f32], size: usize) {
     for [across, along] in axes.into_iter().flat_map(|[first, second]| [[first, second], [second, first]]) {
         let pixels = lines[margin..].iter_mut().zip(here).zip(neighbours(across)).zip(neighbours(along));
         for (((line, &here), (&left, &right)), (ahead, behind)) in pixels {
-            // A line is level along its length. That leaves out corners, which styles round and fill.
+            // A line has one height along its length. That leaves out corners, which styles round and fill.
             let slope = 0.5 * (ahead - behind).abs();
             let found = strength(here - left.max(right) - slope) - strength(left.min(right) - here - slope);
             *line = if found.abs() > line.abs() { found } else { *line };
@@ -53,14 +53,15 @@ fn mark(lines: &mut [f32], blurred: &[f32], size: usize) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Device, to_tensor};
+    use crate::Device;
+    use crate::nn::to_tensor;
     use fontgen_data::Glyph;
 
     #[test]
     fn strokes_and_narrow_gaps_are_marked_and_edges_and_open_paper_are_not() {
         let is_ink = |pixel: usize| matches!((pixel % 128, pixel / 128), (20..108, 40..47 | 52..59));
         let glyph = Glyph::new(128, (0..128 * 128).map(|pixel| 255 * u8::from(is_ink(pixel))).collect());
-        let lines = floats(centre_lines(to_tensor([&glyph], &Device::flex())));
+        let lines = to_floats(centre_lines(to_tensor([&glyph], &Device::flex())));
         let column = [30, 40, 43, 46, 49, 55, 58, 80].map(|y| lines[y * 128 + 64]);
         assert_eq!(column, [0.0, 0.0, 1.0, 0.0, -1.0, 1.0, 0.0, 0.0]);
     }

@@ -4,11 +4,11 @@ use super::field::warp;
 use super::layout::Layout;
 use super::objective::Term;
 use super::{FieldNet, LossWeights, Renderer, WarpFont};
-
-use crate::images::pair_tensors;
-use crate::{Adaptation, Optimiser, OptimiserConfig, Pair, Weights};
-use burn::module::{Module, Param, ParamId};
+use crate::nn::{Optimiser, OptimiserConfig, Weights, pair_tensors};
+use crate::{Adaptation, Pair};
+use burn::module::{Module, Param};
 use burn::tensor::{Tensor, TensorData};
+use fontgen_data::{Cancelled, Observer, Stage};
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
 
 /// References in one step.
@@ -24,16 +24,16 @@ const RATE_WITH_MANY: f64 = 1e-3;
 const BEND: f32 = 0.04;
 const SHIFT: f32 = 0.05;
 const OPTIMISER: OptimiserConfig =
-    OptimiserConfig { betas: [0.9, 0.99], weight_decay: 0.0, clip_norm: 1.0, muon: true };
+    OptimiserConfig { clip_norm: 1.0, muon: true, ..OptimiserConfig::adam([0.9, 0.99]) };
 
 /// References, and where their sources' strokes lie in them.
-pub(super) struct Lesson {
+pub(super) struct AlignedReferences {
     pub(super) sources: Tensor<4>,
     targets: Tensor<4>,
     pub(super) layout: Layout,
 }
 
-impl Lesson {
+impl AlignedReferences {
     pub(super) fn new<'a>(network: &WarpFont, references: impl IntoIterator<Item = &'a Pair>) -> Self {
         let (sources, targets) = pair_tensors(references, &network.teacher.devices()[0]);
         Self { layout: network.layout(sources.clone(), targets.clone()), sources, targets }
@@ -52,9 +52,12 @@ pub(super) struct Tuned {
 
 impl Tuned {
     pub(super) fn new(network: &WarpFont, style: Tensor<2>) -> Self {
-        let [prior_style, renderer_style] =
-            [style.clone(), style].map(|style| Param::initialized(ParamId::new(), style));
-        Self { prior_style, renderer_style, renderer: network.renderer.clone(), prior: None }
+        Self {
+            prior_style: Param::from_tensor(style.clone()),
+            renderer_style: Param::from_tensor(style),
+            renderer: network.renderer.clone(),
+            prior: None,
+        }
     }
 
     pub(super) fn with_prior(self, network: &WarpFont) -> Self {
@@ -78,7 +81,11 @@ impl Tuned {
         sum(LossWeights::default().renderer_terms(aligned.clone(), self.logits(aligned), targets))
     }
 
-    fn layout_loss(&self, network: &WarpFont, Lesson { sources, layout, .. }: Lesson) -> Tensor<1> {
+    fn layout_loss(
+        &self,
+        network: &WarpFont,
+        AlignedReferences { sources, layout, .. }: AlignedReferences,
+    ) -> Tensor<1> {
         sum(LossWeights::default().layout_terms(self.field(network, sources.clone()).0, layout, sources))
     }
 
@@ -87,11 +94,11 @@ impl Tuned {
         network: &WarpFont,
         references: &[Pair],
         adaptation: Adaptation,
-        progress: &mut dyn FnMut(usize),
-    ) -> Self {
+        observer: &Observer,
+    ) -> Result<Self, Cancelled> {
         let mut random = ChaCha8Rng::seed_from_u64(adaptation.seed);
         let has_many = references.len() >= MANY;
-        let (start, batch, rate) = if has_many {
+        let (start, batch_size, rate) = if has_many {
             (self.with_prior(network), BATCH_WITH_MANY, RATE_WITH_MANY)
         } else {
             (self, BATCH, RATE)
@@ -99,21 +106,22 @@ impl Tuned {
         let mut weights = Weights::of(&start);
         let mut optimiser = Optimiser::new(OPTIMISER, &weights);
         for step in 0..adaptation.steps {
-            let tuned = weights.put_into_trainable(start.clone());
-            let lesson = Lesson::new(network, references.sample(&mut random, batch));
+            let tuned = weights.put_into(start.clone()).train();
+            let batch = AlignedReferences::new(network, references.sample(&mut random, batch_size));
             // A renderer that always saw the same pixels would learn those, and not the pen.
-            let jitter = jitter(&lesson.sources, &mut random);
-            let aligned = warp(warp(lesson.sources.clone(), lesson.layout.field.clone()), jitter.clone());
-            let mut loss = tuned.drawing_loss(aligned, warp(lesson.targets.clone(), jitter));
+            let jitter = jitter(&batch.sources, &mut random);
+            let aligned = warp(warp(batch.sources.clone(), batch.layout.field.clone()), jitter.clone());
+            let mut loss = tuned.drawing_loss(aligned, warp(batch.targets.clone(), jitter));
             if has_many {
-                loss = loss + tuned.layout_loss(network, lesson);
+                loss = loss + tuned.layout_loss(network, batch);
             }
+            observer.check()?;
             let fade = (2.0 * (1.0 - step as f64 / adaptation.steps as f64)).min(1.0);
             let rate = |name: &str| fade * if name.ends_with("_style") { STYLE_RATE } else { rate };
             optimiser.step(&mut weights, &Weights::gradients(&tuned, &loss.backward()), step as u64, rate);
-            progress(step + 1);
+            observer.report(Stage::Adapting, step + 1, adaptation.steps)?;
         }
-        weights.put_into(start)
+        Ok(weights.put_into(start))
     }
 }
 

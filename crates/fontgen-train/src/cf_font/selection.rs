@@ -3,8 +3,8 @@
 use super::clustering::representatives;
 use crate::TrainError;
 use crate::corpus::Corpus;
+use fontgen_data::settings::{SettingError, check_range};
 use fontgen_data::{Glyph, Script, StoredFont, spread};
-use fontgen_models::ModelError;
 use fontgen_models::cf_font::{Basis, Signature};
 use fontgen_models::dg_font::ContentEncoder;
 use rand::{SeedableRng, rngs::ChaCha8Rng};
@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Selecting {
+pub(super) struct BasisSettings {
     /// How many fonts clustering picks.
     pub(super) count: usize,
     /// Training fonts to take instead, by name.
@@ -31,25 +31,26 @@ pub(super) struct Selection {
     pub(super) distances: BTreeMap<usize, Vec<f32>>,
 }
 
-impl Selecting {
-    pub(super) fn check(&self) -> Result<(), ModelError> {
-        ModelError::check_range("count", self.count, 1..=100)?;
-        ModelError::check_range("references", self.references, 1..=256)
+impl BasisSettings {
+    pub(super) fn check(&self) -> Result<(), SettingError> {
+        check_range("count", self.count, 1..=100)?;
+        check_range("references", self.references, 1..=256)
     }
 
     /// The positions in the pack of the fonts that are picked by name.
-    pub(super) fn named(&self, corpus: &Corpus) -> Result<Vec<usize>, ModelError> {
+    pub(super) fn named(&self, corpus: &Corpus) -> Result<Vec<usize>, SettingError> {
         let position = |name: &String| {
             let found =
                 corpus.training_fonts().into_iter().find(|&font| corpus.pack.fonts()[font].name == *name);
-            let rule = || format!("training fonts as `fontgen info` names them, not `{name}`");
-            found.ok_or_else(|| ModelError::Setting { setting: "fonts", rule: rule() })
+            let rule = || format!("training fonts as the pack names them, not `{name}`");
+            found.ok_or_else(|| SettingError { setting: "fonts", rule: rule() })
         };
         self.fonts.iter().map(position).collect()
     }
 
     pub(super) fn select(&self, gauge: &ContentEncoder, corpus: &Corpus) -> Result<Selection, TrainError> {
-        let (fonts, references) = (Vec::from_iter(corpus.training_fonts()), self.references(corpus));
+        let fonts = Vec::from_iter(corpus.training_fonts());
+        let references = self.references(corpus);
         let signature = |&font: &usize| {
             let glyphs = glyphs_of(corpus, font, &references)?;
             Ok(Signature::new(gauge, &Vec::from_iter(glyphs.iter().map(|(c, glyph)| (*c, glyph)))))
@@ -59,9 +60,10 @@ impl Selecting {
         let rows: Vec<Vec<f32>> = signatures.par_iter().map(row).collect();
 
         let named = self.named(corpus)?;
-        let chosen = match named.is_empty() {
-            true => representatives(&finite(&rows), self.count, &mut ChaCha8Rng::seed_from_u64(0)),
-            false => (0..fonts.len()).filter(|&at| named.contains(&fonts[at])).collect(),
+        let chosen = if named.is_empty() {
+            representatives(&finite(&rows), self.count, &mut ChaCha8Rng::seed_from_u64(0))
+        } else {
+            (0..fonts.len()).filter(|&at| named.contains(&fonts[at])).collect()
         };
         let stored = |&at: &usize| {
             let font = &corpus.pack.fonts()[fonts[at]];

@@ -1,21 +1,22 @@
 //! DG-Font's training.
 
-mod contest;
+mod gan_trainer;
 mod recipe;
 
-pub(crate) use contest::{Batch, Contest, Variation};
+pub(crate) use gan_trainer::{Batch, GanTrainer, Variation};
 pub(crate) use recipe::Recipe;
 
 use crate::config::Config;
 use crate::corpus::Corpus;
-use crate::trainer::{Labels, Losses, Needs, Trainer};
+use crate::trainer::{Labelled, Losses, Requirements, Trainer};
 use crate::{Preset, TrainError};
 use fontgen_models::dg_font::{DgFont, DgFontConfig};
-use fontgen_models::{Device, Method, Model, ModelError, Weights};
+use fontgen_models::nn::Weights;
+use fontgen_models::{Device, Method, Model, ModelError};
 use rand::rngs::ChaCha8Rng;
 
 pub(crate) struct DgTrainer {
-    contest: Contest,
+    gan: GanTrainer,
     recipe: Recipe,
 }
 
@@ -41,14 +42,14 @@ impl Batch {
         corpus: &Corpus,
         random: &mut ChaCha8Rng,
     ) -> Result<Self, TrainError> {
-        let (designs, mut batch) =
-            (corpus.one_script(random), Self { glyphs: Vec::new(), fonts: Vec::new() });
+        let designs = corpus.one_script(random);
+        let mut batch = Self { glyphs: Vec::new(), fonts: Vec::new() };
         for _ in 0..recipe.batch {
-            let hand = designs.any_hand(random);
+            let font = designs.any_font(random);
             batch
                 .glyphs
-                .push(corpus.target(hand.font, hand.often_simple_character(recipe.simple_share, random))?);
-            batch.fonts.push(hand.class);
+                .push(corpus.target(font.index, font.often_simple_character(recipe.simple_share, random))?);
+            batch.fonts.push(font.class);
         }
         Ok(batch)
     }
@@ -58,6 +59,7 @@ impl Trainer for DgTrainer {
     type Network = DgFontConfig;
     type Recipe = Recipe;
 
+    const METHOD: Method = Method::DgFont;
     const STARTS_FROM: &[Method] = &[Method::DgFont, Method::CfFont];
 
     fn preset(preset: Preset) -> Config<Self> {
@@ -65,8 +67,9 @@ impl Trainer for DgTrainer {
         Config::new(if preset == Preset::Paper { 250_000 } else { 5_000 }, model, recipe)
     }
 
-    fn needs(recipe: &Recipe) -> Result<Needs, ModelError> {
-        recipe.check().map(|()| Needs { characters: 1, labels: Labels::Optional })
+    fn requirements(recipe: &Recipe) -> Result<Requirements, TrainError> {
+        recipe.check()?;
+        Ok(Requirements::new(1, Labelled::Optional))
     }
 
     fn new(
@@ -76,26 +79,26 @@ impl Trainer for DgTrainer {
         device: &Device,
     ) -> Result<Self, TrainError> {
         let network = starting_network(&config.model, config.seed, init, device)?;
-        let contest =
-            Contest::new(network, config.recipe, corpus.classes(), [config.seed, config.steps], device)?;
-        Ok(Self { contest, recipe: config.recipe })
+        let gan =
+            GanTrainer::new(network, config.recipe, corpus.classes(), [config.seed, config.steps], device)?;
+        Ok(Self { gan, recipe: config.recipe })
     }
 
     fn step(&mut self, step: u64, corpus: &Corpus, random: &mut ChaCha8Rng) -> Result<Losses, TrainError> {
         let batch = Batch::unpaired(&self.recipe, corpus, random)?;
-        Ok(self.contest.round(step, &batch, Variation::default(), random))
+        Ok(self.gan.step(step, &batch, Variation::default(), random))
     }
 
     fn state(&self) -> Weights {
-        self.contest.state()
+        self.gan.state()
     }
 
     fn restore(&mut self, state: &Weights, _: &Corpus) -> Result<(), TrainError> {
-        self.contest.restore(state);
+        self.gan.restore(state);
         Ok(())
     }
 
     fn model(&self) -> Model {
-        Model::DgFont(self.contest.network())
+        Model::DgFont(self.gan.network())
     }
 }

@@ -1,9 +1,9 @@
 //! DG-Font's training settings, which CF-Font builds on.
 
 use crate::Preset;
-use crate::learner::{Optimising, Rule};
+use crate::optimiser_settings::{OptimiserSettings, Rule};
 use crate::schedule::Schedule;
-use fontgen_models::ModelError;
+use fontgen_data::settings::{SettingError, check_range};
 use fontgen_models::dg_font::{DgFontConfig, DiscriminatorConfig};
 use serde::{Deserialize, Serialize};
 
@@ -24,9 +24,9 @@ pub(crate) struct Recipe {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Optimisers {
-    pub(super) generator: Optimising,
-    pub(super) style_encoder: Optimising,
-    pub(super) discriminator: Optimising,
+    pub(super) generator: OptimiserSettings,
+    pub(super) style_encoder: OptimiserSettings,
+    pub(super) discriminator: OptimiserSettings,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -43,14 +43,18 @@ impl Recipe {
     pub(crate) fn preset(preset: Preset) -> (DgFontConfig, Self) {
         match preset {
             Preset::Paper => (DgFontConfig::default(), Self::paper()),
-            Preset::Small => (SMALL_NETWORK, Self::small()),
+            Preset::Small => (small_network(), Self::small()),
         }
     }
 
     fn paper() -> Self {
-        let rmsprop =
-            Optimising { rule: Rule::Rmsprop, learning_rate: 1e-4, betas: [0.0, 0.99], weight_decay: 1e-4 };
-        let adam = Optimising { rule: Rule::Adam, betas: [0.9, 0.999], weight_decay: 1e-3, ..rmsprop };
+        let rmsprop = OptimiserSettings {
+            rule: Rule::Rmsprop,
+            learning_rate: 1e-4,
+            betas: [0.0, 0.99],
+            weight_decay: 1e-4,
+        };
+        let adam = OptimiserSettings { rule: Rule::Adam, betas: [0.9, 0.999], weight_decay: 1e-3, ..rmsprop };
         Self {
             batch: 32,
             simple_share: 0.0,
@@ -63,43 +67,54 @@ impl Recipe {
     }
 
     fn small() -> Self {
-        let muon =
-            Optimising { rule: Rule::Muon, learning_rate: 1e-3, betas: [0.5, 0.99], weight_decay: 0.0 };
+        let muon = OptimiserSettings {
+            rule: Rule::Muon,
+            learning_rate: 1e-3,
+            betas: [0.5, 0.99],
+            weight_decay: 0.0,
+        };
         Self {
             batch: 8,
             simple_share: 0.4,
             r1_every: 4,
-            schedule: Schedule { warm_up_steps: 50, decay_share: 0.3, ema: 0.995 },
-            discriminator: DiscriminatorConfig { channels: 16, most_channels: 64, blocks: 1 },
+            schedule: Schedule { warm_up_steps: 50, decay_share: 0.3, ema: 0.995, ..Schedule::CONSTANT },
+            discriminator: DiscriminatorConfig {
+                channels: 16,
+                most_channels: 64,
+                blocks: 1,
+                ..DiscriminatorConfig::default()
+            },
             optimisers: Optimisers {
                 generator: muon,
                 style_encoder: muon,
-                discriminator: Optimising { learning_rate: 3e-3, ..muon },
+                discriminator: OptimiserSettings { learning_rate: 3e-3, ..muon },
             },
             losses: LossWeights { adversarial: 1.0, image: 2.0, content: 1.0, offset: 0.03, r1: 0.05 },
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), ModelError> {
-        ModelError::check_range("batch", self.batch, 2..=1024)?;
-        ModelError::check_range("simple_share", self.simple_share, 0.0..=1.0)?;
-        ModelError::check_range("r1_every", self.r1_every, 1..=1000)?;
-        ModelError::check_range("image", self.losses.image, 1e-6..=f64::MAX)?;
+    pub(crate) fn check(&self) -> Result<(), SettingError> {
+        check_range("batch", self.batch, 2..=1024)?;
+        check_range("simple_share", self.simple_share, 0.0..=1.0)?;
+        check_range("r1_every", self.r1_every, 1..=1000)?;
+        check_range("image", self.losses.image, 1e-6..=f64::MAX)?;
         self.schedule.check()?;
         let Optimisers { generator, style_encoder, discriminator } = self.optimisers;
-        [generator, style_encoder, discriminator].iter().try_for_each(Optimising::check)
+        [generator, style_encoder, discriminator].iter().try_for_each(OptimiserSettings::check)
     }
 }
 
-const SMALL_NETWORK: DgFontConfig = DgFontConfig {
-    size: 64,
-    colours: 1,
-    channels: 16,
-    residual_blocks: 2,
-    outer_kernel: 3,
-    up_kernel: 3,
-    style_channels: 8,
-    style_dims: 32,
-    style_hidden: 64,
-    offset_gain: 0.0,
-};
+fn small_network() -> DgFontConfig {
+    DgFontConfig {
+        size: 64,
+        colours: 1,
+        channels: 16,
+        outer_kernel: 3,
+        up_kernel: 3,
+        style_channels: 8,
+        style_dims: 32,
+        style_hidden: 64,
+        offset_gain: 0.0,
+        ..DgFontConfig::default()
+    }
+}

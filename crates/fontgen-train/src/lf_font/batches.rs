@@ -1,8 +1,8 @@
 //! Draws LF-Font's batches: references, and targets that are made of their components.
 
-use crate::corpus::{Corpus, Designs, Hand};
+use crate::corpus::{Corpus, ScriptDesigns, TrainingFont};
 use fontgen_data::Decomposition;
-use fontgen_models::ModelError;
+use fontgen_data::settings::{SettingError, check_range};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
@@ -30,20 +30,20 @@ pub(super) struct Sampling {
 }
 
 impl Sampling {
-    pub(super) fn check(&self) -> Result<(), ModelError> {
-        ModelError::check_range("references", self.references, 1..=32)?;
-        ModelError::check_range("items", self.items, 1..=256)?;
-        ModelError::check_range("targets", self.targets[1], 1..=64)?;
-        ModelError::check_range("targets", self.targets[0], 1..=self.targets[1])?;
-        ModelError::check_range("factorised_fonts", self.factorised_fonts, 1..=32)?;
-        ModelError::check_range("factorised_targets", self.factorised_targets, 1..=256)
+    pub(super) fn check(&self) -> Result<(), SettingError> {
+        check_range("references", self.references, 1..=32)?;
+        check_range("items", self.items, 1..=256)?;
+        check_range("targets", self.targets[1], 1..=64)?;
+        check_range("targets", self.targets[0], 1..=self.targets[1])?;
+        check_range("factorised_fonts", self.factorised_fonts, 1..=32)?;
+        check_range("factorised_targets", self.factorised_targets, 1..=256)
     }
 }
 
 /// One real glyph.
 #[derive(Clone)]
 pub(super) struct Entry<'a> {
-    pub(super) hand: &'a Hand,
+    pub(super) font: &'a TrainingFont,
     pub(super) character: char,
     pub(super) components: Vec<u16>,
 }
@@ -80,8 +80,8 @@ impl Sampler {
         self.catalogue.partition_point(|(other, ..)| *other < character)
     }
 
-    fn entry<'a>(&self, hand: &'a Hand, character: char) -> Entry<'a> {
-        Entry { hand, character, components: self.decomposition.components(character).to_vec() }
+    fn entry<'a>(&self, font: &'a TrainingFont, character: char) -> Entry<'a> {
+        Entry { font, character, components: self.decomposition.components(character).to_vec() }
     }
 
     /// The other characters that are made of the references' components, each with its number of fonts.
@@ -98,17 +98,17 @@ impl Sampler {
     }
 
     pub(super) fn first_phase<'a>(&self, corpus: &'a Corpus, random: &mut ChaCha8Rng) -> Batch<'a> {
-        let (Sampling { references, items, targets: [least, most], .. }, mut batch) =
-            (self.sampling, Batch::default());
+        let Sampling { references, items, targets: [least, most], .. } = self.sampling;
+        let mut batch = Batch::default();
         for _ in 0..items {
-            let hand = corpus.one_script(random).any_hand(random);
+            let font = corpus.one_script(random).any_font(random);
             let item = with_enough_targets(least, || {
                 let references =
-                    Vec::from_iter(hand.characters.sample(random, references).map(|&c| self.entry(hand, c)));
+                    Vec::from_iter(font.characters.sample(random, references).map(|&c| self.entry(font, c)));
                 let shared =
-                    self.candidates(&references).filter(|&(c, fonts)| fonts > 1 && hand.has(&corpus.pack, c));
+                    self.candidates(&references).filter(|&(c, fonts)| fonts > 1 && font.has(&corpus.pack, c));
                 let targets =
-                    Vec::from_iter(shared).sample(random, most).map(|&(c, _)| self.entry(hand, c)).collect();
+                    Vec::from_iter(shared).sample(random, most).map(|&(c, _)| self.entry(font, c)).collect();
                 Batch { references, targets }
             });
             batch.targets.extend(if item.targets.is_empty() {
@@ -136,7 +136,7 @@ impl Sampler {
             batch.references.retain(|entry| !entry.components.is_empty());
             batch
                 .targets
-                .retain(|target| batch.references.iter().any(|entry| entry.hand.class == target.hand.class));
+                .retain(|target| batch.references.iter().any(|entry| entry.font.class == target.font.class));
         }
         if self.sampling.redraws_references || batch.targets.is_empty() {
             batch.targets.extend(batch.references.clone());
@@ -144,26 +144,31 @@ impl Sampler {
         batch
     }
 
-    fn across_fonts<'a>(&self, corpus: &Corpus, designs: &Designs<'a>, random: &mut ChaCha8Rng) -> Batch<'a> {
-        let Sampling { references: characters, factorised_fonts: fonts, same_fonts, .. } = self.sampling;
+    fn across_fonts<'a>(
+        &self,
+        corpus: &Corpus,
+        designs: &ScriptDesigns<'a>,
+        random: &mut ChaCha8Rng,
+    ) -> Batch<'a> {
+        let Sampling { references: characters, factorised_fonts: count, same_fonts, .. } = self.sampling;
         let mut references = Vec::new();
         if same_fonts {
-            let hands = Vec::from_iter((0..fonts).map(|_| designs.any_hand(random)));
-            for &character in hands[0].characters.sample(random, characters) {
-                let holders = hands.iter().filter(|hand| hand.has(&corpus.pack, character));
-                references.extend(holders.map(|hand| self.entry(hand, character)));
+            let fonts = Vec::from_iter((0..count).map(|_| designs.any_font(random)));
+            for &character in fonts[0].characters.sample(random, characters) {
+                let holders = fonts.iter().filter(|font| font.has(&corpus.pack, character));
+                references.extend(holders.map(|font| self.entry(font, character)));
             }
         } else {
             for _ in 0..characters {
-                let character = designs.any_hand(random).any_character(random);
-                let hands = (0..fonts).map(|_| designs.any_hand_with(&corpus.pack, character, random));
-                references.extend(hands.map(|hand| self.entry(hand, character)));
+                let character = designs.any_font(random).any_character(random);
+                let fonts = (0..count).map(|_| designs.any_font_with(&corpus.pack, character, random));
+                references.extend(fonts.map(|font| self.entry(font, character)));
             }
         }
         let in_a_font = |(character, _)| {
             let holders =
-                Vec::from_iter(references.iter().filter(|entry| entry.hand.has(&corpus.pack, character)));
-            Some(self.entry(holders.choose(random)?.hand, character))
+                Vec::from_iter(references.iter().filter(|entry| entry.font.has(&corpus.pack, character)));
+            Some(self.entry(holders.choose(random)?.font, character))
         };
         let candidates = Vec::from_iter(self.candidates(&references).filter_map(in_a_font));
         Batch {

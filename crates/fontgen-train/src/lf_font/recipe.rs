@@ -1,11 +1,11 @@
 //! LF-Font's training settings.
 
 use super::batches::Sampling;
-use crate::Preset;
-use crate::learner::{Optimising, Rule};
+use crate::optimiser_settings::{OptimiserSettings, Rule};
 use crate::schedule::Schedule;
+use crate::{Preset, TrainError};
 use fontgen_data::Decomposition;
-use fontgen_models::ModelError;
+use fontgen_data::settings::{SettingError, check_range};
 use fontgen_models::lf_font::{Ablation, DiscriminatorConfig, LfFontConfig};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -29,9 +29,9 @@ pub(crate) struct Recipe {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Optimisers {
-    pub(super) generator: Optimising,
-    pub(super) classifier: Optimising,
-    pub(super) discriminator: Optimising,
+    pub(super) generator: OptimiserSettings,
+    pub(super) classifier: OptimiserSettings,
+    pub(super) discriminator: OptimiserSettings,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -50,12 +50,13 @@ impl Recipe {
     pub(super) fn preset(preset: Preset) -> (u64, LfFontConfig, Self) {
         match preset {
             Preset::Paper => (850_000, LfFontConfig::default(), Self::paper()),
-            Preset::Small => (9_000, SMALL_NETWORK, Self::small()),
+            Preset::Small => (9_000, small_network(), Self::small()),
         }
     }
 
     fn paper() -> Self {
-        let adam = Optimising { rule: Rule::Adam, learning_rate: 2e-4, betas: [0.0, 0.9], weight_decay: 0.0 };
+        let adam =
+            OptimiserSettings { rule: Rule::Adam, learning_rate: 2e-4, betas: [0.0, 0.9], weight_decay: 0.0 };
         Self {
             factorised_share: 50.0 / 850.0,
             decomposition: Vec::new(),
@@ -74,7 +75,7 @@ impl Recipe {
             optimisers: Optimisers {
                 generator: adam,
                 classifier: adam,
-                discriminator: Optimising { learning_rate: 8e-4, ..adam },
+                discriminator: OptimiserSettings { learning_rate: 8e-4, ..adam },
             },
             losses: LossWeights {
                 adversarial: 1.0,
@@ -88,8 +89,12 @@ impl Recipe {
     }
 
     fn small() -> Self {
-        let muon =
-            Optimising { rule: Rule::Muon, learning_rate: 2e-3, betas: [0.8, 0.99], weight_decay: 0.0 };
+        let muon = OptimiserSettings {
+            rule: Rule::Muon,
+            learning_rate: 2e-3,
+            betas: [0.8, 0.99],
+            weight_decay: 0.0,
+        };
         let paper = Self::paper();
         Self {
             factorised_share: 0.7,
@@ -101,10 +106,10 @@ impl Recipe {
                 redraws_references: false,
                 ..paper.batch
             },
-            schedule: Schedule { warm_up_steps: 50, decay_share: 0.5, ema: 0.995 },
-            discriminator: DiscriminatorConfig { channels: 16, most_channels: 64 },
+            schedule: Schedule { warm_up_steps: 50, decay_share: 0.5, ema: 0.995, ..Schedule::CONSTANT },
+            discriminator: DiscriminatorConfig { channels: 16, most_channels: 64, ..paper.discriminator },
             optimisers: Optimisers {
-                generator: Optimising { learning_rate: 3e-3, betas: [0.9, 0.99], ..muon },
+                generator: OptimiserSettings { learning_rate: 3e-3, betas: [0.9, 0.99], ..muon },
                 classifier: muon,
                 discriminator: muon,
             },
@@ -119,33 +124,35 @@ impl Recipe {
         }
     }
 
-    pub(super) fn check(&self) -> Result<(), ModelError> {
-        ModelError::check_range("factorised_share", self.factorised_share, 0.0..=1.0)?;
-        ModelError::check_range("pixels", self.losses.pixels, 1e-6..=f64::MAX)?;
+    pub(super) fn check(&self) -> Result<(), SettingError> {
+        check_range("factorised_share", self.factorised_share, 0.0..=1.0)?;
+        check_range("pixels", self.losses.pixels, 1e-6..=f64::MAX)?;
         self.batch.check()?;
         self.schedule.check()?;
         let Optimisers { generator, classifier, discriminator } = self.optimisers;
-        [generator, classifier, discriminator].iter().try_for_each(Optimising::check)
+        [generator, classifier, discriminator].iter().try_for_each(OptimiserSettings::check)
     }
 
-    pub(super) fn decomposition(&self) -> Result<Decomposition, ModelError> {
+    pub(super) fn decomposition(&self) -> Result<Decomposition, TrainError> {
         match &self.decomposition[..] {
             [] => Ok(Decomposition::built_in()),
             [table] => Ok(Decomposition::read(table, None)?),
             [table, primals] => Ok(Decomposition::read(table, Some(primals))?),
-            _ => Err(ModelError::Setting {
-                setting: "decomposition",
-                rule: "a table and at most its primals".into(),
-            }),
+            _ => {
+                Err(SettingError { setting: "decomposition", rule: "a table and at most its primals".into() }
+                    .into())
+            }
         }
     }
 }
 
-const SMALL_NETWORK: LfFontConfig = LfFontConfig {
-    size: 64,
-    channels: 16,
-    style_channels: 4,
-    decoder_blocks: 1,
-    factors: 8,
-    factor_gain: 0.5,
-};
+fn small_network() -> LfFontConfig {
+    LfFontConfig {
+        size: 64,
+        channels: 16,
+        style_channels: 4,
+        decoder_blocks: 1,
+        factor_gain: 0.5,
+        ..LfFontConfig::default()
+    }
+}

@@ -4,8 +4,10 @@ use super::alteration::Alteration;
 use crate::TrainError;
 use crate::corpus::{Corpus, Design};
 use fontgen_data::Split;
+use fontgen_data::settings::{SettingError, check_range};
+use fontgen_models::nn::to_tensor;
 use fontgen_models::warp_font::Batch;
-use fontgen_models::{Device, ModelError, Pair, to_tensor};
+use fontgen_models::{Device, Pair};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt, SeedableRng};
@@ -44,14 +46,14 @@ impl Default for Sampling {
 }
 
 impl Sampling {
-    pub(super) fn check(&self) -> Result<(), ModelError> {
-        ModelError::check_range("styles", self.styles, 1..=256)?;
-        ModelError::check_range("targets", self.targets, 1..=32)?;
-        ModelError::check_range("references", self.references, 1..=32)?;
-        ModelError::check_range("hangul_share", self.hangul_share, 0.0..=1.0)?;
-        ModelError::check_range("nearest_source_share", self.nearest_source_share, 0.0..=1.0)?;
-        ModelError::check_range("simple_share", self.simple_share, 0.0..=1.0)?;
-        ModelError::check_range("altered_share", self.altered_share, 0.0..=1.0)
+    pub(super) fn check(&self) -> Result<(), SettingError> {
+        check_range("styles", self.styles, 1..=256)?;
+        check_range("targets", self.targets, 1..=32)?;
+        check_range("references", self.references, 1..=32)?;
+        check_range("hangul_share", self.hangul_share, 0.0..=1.0)?;
+        check_range("nearest_source_share", self.nearest_source_share, 0.0..=1.0)?;
+        check_range("simple_share", self.simple_share, 0.0..=1.0)?;
+        check_range("altered_share", self.altered_share, 0.0..=1.0)
     }
 
     pub(super) fn characters(&self) -> usize {
@@ -86,14 +88,14 @@ impl Sampling {
             corpus.split(Split::Train).partition(|d| d.is_hangul == wants_hangul);
         let design =
             wanted.choose(random).or_else(|| others.choose(random)).expect("a run has training fonts");
-        let hand = design.hands.choose(random).expect("a design has a hand");
+        let font = design.fonts.choose(random).expect("a design has a font");
 
         let any_source = random.random_range(0..corpus.source_count());
         let source =
-            if random.random_bool(self.nearest_source_share) { hand.nearest_source } else { any_source };
+            if random.random_bool(self.nearest_source_share) { font.nearest_source } else { any_source };
         let alteration = random.random_bool(self.altered_share).then(|| Alteration::random(random));
         let pair = |_| {
-            let pair = corpus.pair(hand, source, hand.often_simple_character(self.simple_share, random))?;
+            let pair = corpus.pair(font, source, font.often_simple_character(self.simple_share, random))?;
             Ok(match alteration {
                 Some(alteration) => Pair { target: alteration.apply(&pair.target), ..pair },
                 None => pair,

@@ -2,7 +2,7 @@
 
 use fontgen_data::{Glyph, NamedSet, PackFont, PackWriter, Split, spread};
 use fontgen_models::{Method, bundled_sources};
-use fontgen_train::{Job, Outcome, TrainError, train};
+use fontgen_train::{Outcome, TrainError, TrainJob, train};
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -37,22 +37,22 @@ pub(crate) fn write_pack(path: &Path, size: usize, splits: &[Split], sparse: usi
     writer.finish().unwrap();
 }
 
-pub(crate) fn job_for(method: Method, settings: &str, steps: u64) -> (TempDir, Job) {
+pub(crate) fn job_for(method: Method, settings: &str, steps: u64) -> (TempDir, TrainJob) {
     let folder = tempfile::tempdir().unwrap();
     let [pack, config, run] = ["fonts.pack", "tiny.toml", "runs/first"].map(|name| folder.path().join(name));
     write_pack(&pack, 32, &ALL_TRAIN, 0);
     fs::write(&config, settings).unwrap();
-    (folder, Job { config: Some(config), steps: Some(steps), ..Job::new(method, pack, run) })
+    (folder, TrainJob { config: Some(config), steps: Some(steps), ..TrainJob::new(method, pack, run) })
 }
 
-pub(crate) fn configure(job: &Job, text: &str) {
+pub(crate) fn configure(job: &TrainJob, text: &str) {
     fs::write(job.config.as_ref().unwrap(), text).unwrap();
 }
 
-pub(crate) fn run(job: &Job) -> Result<Outcome, TrainError> {
+pub(crate) fn run(job: &TrainJob) -> Result<Outcome, TrainError> {
     train(job, &AtomicBool::new(false), |_| {})
 }
 
-pub(crate) fn file(job: &Job, name: &str) -> Vec<u8> {
+pub(crate) fn file(job: &TrainJob, name: &str) -> Vec<u8> {
     fs::read(job.folder.join(name)).unwrap()
 }

@@ -4,7 +4,7 @@ use crate::Common;
 use crate::characters::Characters;
 use crate::console::Console;
 use fontgen_data::{NamedSet, OutputFile};
-use fontgen_eval::{Comparison, Networks, Pretrained, Progress};
+use fontgen_eval::{Comparison, Networks, Pretrained};
 use fontgen_models::{Device, Model};
 use protocol::Protocol;
 use std::path::{Path, PathBuf};
@@ -52,10 +52,6 @@ pub(crate) struct Arguments {
     protocol: Protocol,
 }
 
-pub(super) fn show_progress(console: &Console) -> impl FnMut(Progress) + Send {
-    |Progress { stage, done, total }| console.progress(stage, done as u64, total as u64)
-}
-
 pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> crate::Result {
     let Arguments {
         inputs,
@@ -71,7 +67,7 @@ pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> c
         inception,
         protocol,
     } = arguments;
-    let networks = Networks { vgg: (!no_vgg).then_some(vgg), alexnet, inception };
+    let networks = Networks { vgg: (!no_vgg).then_some(vgg), alexnet, inception, ..Networks::default() };
     if let Some(report) = &report {
         let weights =
             [&networks.vgg, &networks.alexnet, &networks.inception, &protocol.resnet].into_iter().flatten();
@@ -81,13 +77,16 @@ pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> c
             .chain([&data, &real, &characters.file, &protocol.recognition].into_iter().flatten());
         OutputFile::check(report, files.map(PathBuf::as_path).chain(weights.filter_map(Pretrained::path)))?;
     }
-    let (characters, device) = (characters.resolve(NamedSet::characters)?, common.device.open()?);
+    let characters = characters.resolve(NamedSet::characters)?;
+    let device = common.device.open()?;
     let found = match (real, &inputs[..]) {
-        (Some(real), [made]) => {
-            let mut comparison = Comparison::new(made, real);
-            (comparison.characters, comparison.size, comparison.networks, comparison.device) =
-                (characters, size, networks, device);
-            comparison.run(show_progress(console))?
+        (Some(real), [generated]) => {
+            let mut comparison = Comparison::new(generated, real);
+            comparison.characters = characters;
+            comparison.size = size;
+            comparison.networks = networks;
+            comparison.device = device;
+            comparison.run(console.listener())?
         }
         (Some(_), _) => return Err("`--real` is compared with one folder or font. Give only one".into()),
         (None, _) => {
@@ -96,9 +95,11 @@ pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> c
                 .iter()
                 .map(|path| named_model(path, &inputs, &device))
                 .collect::<crate::Result<_>>()?;
-            (benchmark.size, benchmark.networks, benchmark.device) = (size, networks, device);
+            benchmark.size = size;
+            benchmark.networks = networks;
+            benchmark.device = device;
             benchmark.seed = common.seed.unwrap_or_default();
-            benchmark.run(show_progress(console))?
+            benchmark.run(console.listener())?
         }
     };
     console.result(if json { serde_json::to_string(&found)? } else { found.to_string() });

@@ -92,10 +92,9 @@ impl Protocol {
         benchmark.classifier_recipe.pretrained = self.resnet;
         benchmark.classifier_recipe.steps = self.classifier_steps.or(benchmark.classifier_recipe.steps);
         benchmark.recognition = self.recognition.map(Recognition::new);
-        benchmark
-            .recognition
-            .iter_mut()
-            .for_each(|recognition| recognition.characters = self.recognition_characters);
+        if let Some(recognition) = &mut benchmark.recognition {
+            recognition.characters = self.recognition_characters;
+        }
         benchmark
     }
 }

@@ -1,0 +1,150 @@
+//! Sets of characters: by name, from text and from files.
+
+mod region;
+mod script;
+
+pub use region::Region;
+pub use script::{Script, is_mark};
+
+use crate::{DataError, read_text};
+use encoding_rs::Encoding;
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::str::FromStr;
+use unicode_normalization::UnicodeNormalization;
+
+/// Characters, each once, in code point order.
+pub type CharSet = BTreeSet<char>;
+
+/// A standard set of characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NamedSet {
+    /// Simplified Chinese: 6,763 characters.
+    Gb2312,
+    /// Traditional Chinese: Big5's 5,401 common characters.
+    Big5,
+    /// Japanese: 6,355 kanji.
+    Jis0208,
+    /// Korean: KS X 1001's 2,350 common syllables.
+    Ks2350,
+    /// All 11,172 Hangul syllables.
+    Hangul,
+    /// 169 hiragana and katakana.
+    Kana,
+    /// The 94 visible ASCII characters.
+    Ascii,
+    /// CJK punctuation, and the full-width forms of ASCII.
+    Punctuation,
+}
+
+const PUNCTUATION: &str = "、。〃々〇〈〉《》「」『』【】〔〕〖〗〜・ー·–—―‘’“”‥…※￥°×÷℃";
+
+impl NamedSet {
+    /// Every set, with its name.
+    pub const ALL: [(&str, Self); 8] = [
+        ("gb2312", Self::Gb2312),
+        ("big5", Self::Big5),
+        ("jis0208", Self::Jis0208),
+        ("ks2350", Self::Ks2350),
+        ("hangul", Self::Hangul),
+        ("kana", Self::Kana),
+        ("ascii", Self::Ascii),
+        ("punctuation", Self::Punctuation),
+    ];
+
+    pub(crate) fn names() -> String {
+        Self::ALL.map(|(name, _)| name).join(", ")
+    }
+
+    /// The set's own characters.
+    pub fn characters(self) -> CharSet {
+        match self {
+            Self::Gb2312 => letters(encoding_rs::GBK, 0xB0A1..=0xF7FE, 0xA1),
+            Self::Big5 => letters(encoding_rs::BIG5, 0xA440..=0xC67E, 0x40),
+            Self::Jis0208 => letters(encoding_rs::EUC_JP, 0xB0A1..=0xF4A6, 0xA1),
+            Self::Ks2350 => letters(encoding_rs::EUC_KR, 0xB0A1..=0xC8FE, 0xA1),
+            Self::Hangul => ('가'..='힣').collect(),
+            Self::Kana => ('ぁ'..='ん').chain('ァ'..='ヶ').collect(),
+            Self::Ascii => ('!'..='~').collect(),
+            Self::Punctuation => PUNCTUATION.chars().chain('！'..='～').collect(),
+        }
+    }
+
+    /// The characters, and for a national set also what it takes to set a sentence: ASCII,
+    /// punctuation and, for Japanese, kana.
+    pub fn for_sentences(self) -> CharSet {
+        let companions: &[Self] = match self {
+            Self::Gb2312 | Self::Big5 | Self::Ks2350 | Self::Hangul => &[Self::Ascii, Self::Punctuation],
+            Self::Jis0208 => &[Self::Ascii, Self::Punctuation, Self::Kana],
+            Self::Kana | Self::Ascii | Self::Punctuation => &[],
+        };
+        companions.iter().chain([&self]).flat_map(|set| set.characters()).collect()
+    }
+
+    /// The Han characters that are in the first, commoner level of GB2312 and of JIS X 0208, and in Big5.
+    pub fn everyday_han() -> CharSet {
+        let both = &letters(encoding_rs::GBK, 0xB0A1..=0xD7F9, 0xA1)
+            & &letters(encoding_rs::EUC_JP, 0xB0A1..=0xCFD3, 0xA1);
+        &both & &Self::Big5.characters()
+    }
+
+    /// The national set that holds most of `samples`. Simplified Chinese wins a tie.
+    pub fn usual_for(samples: &CharSet) -> Self {
+        let held = |set: &Self| set.for_sentences().intersection(samples).count();
+        [Self::Ks2350, Self::Jis0208, Self::Big5, Self::Gb2312]
+            .into_iter()
+            .max_by_key(held)
+            .unwrap_or(Self::Gb2312)
+    }
+}
+
+/// The CJK letters among a legacy encoding's two-byte codes.
+fn letters(encoding: &'static Encoding, codes: RangeInclusive<u16>, lowest_trail: u8) -> CharSet {
+    let pairs = codes.map(u16::to_be_bytes).filter(|[_, trail]| *trail >= lowest_trail);
+    let decoded = pairs.filter_map(|pair| encoding.decode_without_bom_handling(&pair).0.chars().next());
+    decoded.filter(|&character| Script::of(character).is_some()).collect()
+}
+
+impl FromStr for NamedSet {
+    type Err = DataError;
+
+    /// Ignores case, spaces, hyphens and underscores.
+    fn from_str(name: &str) -> Result<Self, DataError> {
+        let key = name.replace(['-', '_', ' '], "").to_lowercase().replace("jisx", "jis");
+        let found = Self::ALL.iter().find(|(known, _)| *known == key);
+        found.map(|(_, set)| *set).ok_or_else(|| DataError::UnknownSet { name: name.to_owned() })
+    }
+}
+
+/// The visible characters of a text. Decomposed Hangul and accents are joined.
+pub fn characters_in(text: &str) -> CharSet {
+    let mut characters = CharSet::new();
+    // Unlike `collect`, this never holds a novel's repeats.
+    characters.extend(visible_characters(text));
+    characters
+}
+
+/// Like [`characters_in`], in the text's order and with its repeats.
+pub fn visible_characters(text: &str) -> impl Iterator<Item = char> {
+    // NFC would also swap compatibility ideographs for others, but a font needs the one that was typed.
+    let is_swapped = |character: char| character.nfc().ne([character]);
+    let runs = text.split_inclusive(is_swapped).flat_map(move |run| {
+        run.trim_end_matches(is_swapped).nfc().chain(run.chars().next_back().filter(|&last| is_swapped(last)))
+    });
+    runs.filter(|&character| is_visible(character))
+}
+
+/// The visible characters of a text file, such as a list or a whole novel.
+pub fn characters_in_file(path: &Path) -> Result<CharSet, DataError> {
+    Ok(characters_in(&read_text(path)?))
+}
+
+pub(crate) fn is_visible(character: char) -> bool {
+    let is_format = matches!(
+        u32::from(character),
+        0xAD | 0x200B..=0x200F | 0x202A..=0x202E | 0x2060..=0x206F | 0xFE00..=0xFE0F | 0xFEFF | 0xFFFE | 0xFFFF | 0xE_0000..=0xE_0FFF
+    );
+    !(is_format || character.is_whitespace() || character.is_control())
+}

@@ -1,0 +1,110 @@
+//! Closed quadratic contours.
+
+use kurbo::{BezPath, PathEl, PathSeg, Point, Shape};
+
+/// How far quadratic curves may stray from a cubic one: a quarter of a unit, in a font of 1,000.
+const TOLERANCE: f64 = 2e-4;
+
+/// A point of a contour, as in TrueType: two control points in a row imply a curve point halfway.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Node {
+    /// Where it is.
+    pub point: Point,
+    /// `false` for a control point.
+    pub on_curve: bool,
+}
+
+impl Node {
+    /// A segment's start and its control points. A cubic curve is approximated to within `tolerance`.
+    pub fn of_segment(segment: PathSeg, tolerance: f64) -> Vec<Self> {
+        let points = match segment {
+            PathSeg::Line(line) => vec![line.p0, line.p1],
+            PathSeg::Quad(quad) => vec![quad.p0, quad.p1, quad.p2],
+            PathSeg::Cubic(cubic) => match cubic.approx_spline(tolerance) {
+                Some(spline) => spline.points().to_vec(),
+                None => vec![cubic.p0, cubic.p3],
+            },
+        };
+        let without_end = points[..points.len() - 1].iter().enumerate();
+        without_end.map(|(index, &point)| Self { point, on_curve: index == 0 }).collect()
+    }
+}
+
+/// A glyph's shape on its canvas, which runs from 0 to 1 with y down.
+///
+/// Each contour starts on the curve and has the ink on its right, as TrueType wants.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outline {
+    contours: Vec<Vec<Node>>,
+}
+
+impl Outline {
+    /// From contours that keep the rules above. One with fewer than three points is dropped.
+    pub fn new(contours: impl IntoIterator<Item = Vec<Node>>) -> Self {
+        Self { contours: contours.into_iter().filter(|nodes| nodes.len() >= 3).collect() }
+    }
+
+    /// From a path on the canvas, which is filled by the non-zero rule and may run either way round.
+    ///
+    /// Open subpaths are closed, and cubic curves become quadratic ones.
+    ///
+    /// ```
+    /// use fontgen_data::Outline;
+    /// use fontgen_data::kurbo::{Circle, Shape};
+    ///
+    /// let outline = Outline::from_path(&Circle::new((0.5, 0.5), 0.25).to_path(1e-5));
+    /// assert!((outline.to_path().area() - std::f64::consts::PI / 16.0).abs() < 1e-4);
+    /// ```
+    pub fn from_path(path: &BezPath) -> Self {
+        let mut subpaths = Vec::new();
+        for elements in path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
+            let mut subpath = BezPath::from_vec(elements.to_vec());
+            if elements.last() != Some(&PathEl::ClosePath) {
+                subpath.close_path();
+            }
+            subpaths.push(subpath);
+        }
+        if subpaths.iter().map(Shape::area).sum::<f64>() < 0.0 {
+            subpaths = subpaths.iter().map(BezPath::reverse_subpaths).collect();
+        }
+        let nodes =
+            |subpath: &BezPath| subpath.segments().flat_map(|s| Node::of_segment(s, TOLERANCE)).collect();
+        Self::new(subpaths.iter().map(nodes).map(without_implied_points))
+    }
+
+    /// The contours. A blank glyph has none.
+    pub fn contours(&self) -> &[Vec<Node>] {
+        &self.contours
+    }
+
+    /// The same shape as a path.
+    pub fn to_path(&self) -> BezPath {
+        let mut path = BezPath::new();
+        for contour in &self.contours {
+            path.move_to(contour[0].point);
+            for (index, node) in contour.iter().enumerate().skip(1) {
+                let next = contour[(index + 1) % contour.len()];
+                if !node.on_curve {
+                    path.quad_to(
+                        node.point,
+                        if next.on_curve { next.point } else { node.point.midpoint(next.point) },
+                    );
+                } else if contour[index - 1].on_curve {
+                    path.line_to(node.point);
+                }
+            }
+            path.close_path();
+        }
+        path
+    }
+}
+
+/// Drops each curve point but the first that lies halfway between two control points.
+fn without_implied_points(nodes: Vec<Node>) -> Vec<Node> {
+    let is_implied = |index: usize| {
+        let [before, node, after] = [index - 1, index, index + 1].map(|index| nodes[index % nodes.len()]);
+        let is_halfway = before.point.midpoint(after.point).distance(node.point) < 1e-6;
+        node.on_curve && !before.on_curve && !after.on_curve && is_halfway
+    };
+    (0..nodes.len()).filter(|&index| index == 0 || !is_implied(index)).map(|index| nodes[index]).collect()
+}

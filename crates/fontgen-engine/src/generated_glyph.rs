@@ -1,0 +1,95 @@
+//! The one value that passes through the stages.
+
+use crate::{Finding, Source};
+use fontgen_data::{Bounds, Glyph, Outline, Placement, Rendered};
+
+/// A finished glyph, or why a character has none.
+pub type Drawn = Result<GeneratedGlyph, Omission>;
+
+/// A glyph that is ready to go into a font.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GeneratedGlyph {
+    /// What it shows.
+    pub character: char,
+    /// Its picture, at the model's size and under the model's framing. A reference keeps its own.
+    pub raster: Glyph,
+    /// Its shape, on the same canvas. Where the picture has no ink to trace, it is the source glyph's.
+    pub outline: Outline,
+    /// Where that canvas lies in the em, and the advance.
+    pub placement: Placement,
+    /// Where it comes from.
+    pub provenance: Provenance,
+    /// Its worst fault, if it fails the check.
+    pub finding: Option<Finding>,
+    /// What it is drawn from, and compared with.
+    pub(crate) original: Rendered,
+    /// The position of that font among the session's.
+    pub(crate) rank: usize,
+    /// The box around the ink that the outline shows.
+    pub(crate) ink: Option<Bounds>,
+}
+
+impl GeneratedGlyph {
+    /// An unchanged copy of `original`, with no outline yet.
+    pub(crate) fn new(character: char, original: Rendered, rank: usize, provenance: Provenance) -> Self {
+        Self {
+            character,
+            raster: original.glyph.clone(),
+            outline: Outline::default(),
+            placement: original.placement,
+            provenance,
+            finding: None,
+            original,
+            rank,
+            ink: None,
+        }
+    }
+}
+
+/// Where a glyph comes from.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Provenance {
+    /// It is a reference, as it was drawn.
+    Reference,
+    /// It was generated from this font's glyph.
+    Generated(Source),
+    /// Likewise, and drawn again closer to that glyph, because the first attempt failed the check.
+    Redrawn(Source),
+}
+
+impl Provenance {
+    /// The font that gave the strokes. A reference has none.
+    pub fn source(&self) -> Option<&Source> {
+        match self {
+            Self::Reference => None,
+            Self::Generated(source) | Self::Redrawn(source) => Some(source),
+        }
+    }
+}
+
+/// A character that was not drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{character} cannot be drawn: {reason}")]
+pub struct Omission {
+    /// Which.
+    pub character: char,
+    /// Why.
+    pub reason: Reason,
+}
+
+/// Why a character was not drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Reason {
+    /// No source font has an outline for it.
+    #[error("no source font has it")]
+    NoSource,
+    /// Its picture has no ink to trace.
+    #[error("it has no ink")]
+    Blank,
+    /// The model cannot draw it from these references, and says why.
+    #[error("{0}")]
+    Model(&'static str),
+}

@@ -1,0 +1,56 @@
+//! Chooses the order of the source fonts for a style.
+
+use crate::catalog::unpack;
+use crate::source_stack::SourceStack;
+use crate::{Engine, EngineError, Source, SourceKind, pairing};
+use fontgen_data::{Observer, Reference, Region, spread};
+
+/// References on which the kinds of source font are compared.
+const COMPARED: usize = 16;
+
+/// The user's fonts, and then the bundled kinds in the order of how well the model redraws the references
+/// of all `styles` from each. A kind that `region` has no font of comes last.
+pub(crate) fn rank(
+    engine: &Engine,
+    styles: &[&[Reference]],
+    region: Region,
+    observer: &Observer,
+) -> Result<SourceStack, EngineError> {
+    let catalog = engine.catalog();
+    let mut kinds = catalog.kinds(Region::Mainland);
+    if !engine.model().has_fixed_source() {
+        let candidates = catalog.kinds(region);
+        // Together, since unpacking one font keeps only one core busy.
+        unpack(catalog.sources().iter().filter(|source| source.region() == Some(region)).collect());
+        let mut errors = Vec::new();
+        for &kind in &candidates {
+            // The others fill its gaps, so that all are scored on the same characters.
+            let sources = [catalog.of_kinds(&[kind], region), catalog.of_kinds(&kinds, region)].concat();
+            errors.push((kind, error_with(engine, sources, styles, observer)?));
+        }
+        let error = |kind: &SourceKind| {
+            errors.iter().find(|(scored, _)| scored == kind).map_or(f32::INFINITY, |(_, error)| *error)
+        };
+        kinds.sort_by(|a, b| error(a).total_cmp(&error(b)));
+    }
+    let sources = catalog.own().cloned().chain(catalog.of_kinds(&kinds, region));
+    Ok(SourceStack::new(sources.collect(), engine.model().framing()))
+}
+
+fn error_with(
+    engine: &Engine,
+    sources: Vec<Source>,
+    styles: &[&[Reference]],
+    observer: &Observer,
+) -> Result<f32, EngineError> {
+    let sources = SourceStack::new(sources, engine.model().framing());
+    let mut error = 0.0;
+    for references in styles {
+        let compared = Vec::from_iter(spread(&pairing::letters(references), COMPARED).copied());
+        let pairs = pairing::pairs(engine, &compared, &sources, observer)?;
+        if !pairs.is_empty() {
+            error += engine.model().style(&pairs)?.error_on(&pairs)?;
+        }
+    }
+    Ok(error)
+}

@@ -1,0 +1,133 @@
+//! A learned style that stays in memory.
+
+use crate::source_stack::SourceStack;
+use crate::stages::{check, marks, network, outline, place, redraw, source};
+use crate::{Checker, Draft, Drawn, Engine, EngineError, GeneratedGlyph, Host, Provenance, Source};
+use fontgen_data::{Glyph, Observer, Reference, Stage};
+use fontgen_models::Style;
+
+/// Characters that go through the stages together.
+const CHUNK: usize = 256;
+
+/// How glyphs are finished.
+#[derive(Clone, Debug)]
+pub struct DrawOptions {
+    /// Whether each glyph is checked against its source, and drawn again if it fails. The default is `true`.
+    pub check: bool,
+    /// A font that the glyphs must go with. Without one, they are placed as their source fonts place them.
+    pub host: Option<Host>,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
+}
+
+impl Default for DrawOptions {
+    fn default() -> Self {
+        Self { check: true, host: None, _non_exhaustive: () }
+    }
+}
+
+/// A learned style, from [`Engine::learn`]. It borrows nothing, and many threads can draw from it at once.
+#[derive(Debug)]
+pub struct Session {
+    pub(crate) engine: Engine,
+    pub(crate) sources: SourceStack,
+    pub(crate) style: Style,
+    pub(crate) mark_boldness: f32,
+    pub(crate) checker: Checker,
+}
+
+impl Session {
+    /// The engine that learned it.
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// The source fonts that it draws from, the preferred one first.
+    pub fn sources(&self) -> &[Source] {
+        self.sources.sources()
+    }
+
+    /// Generates each of `characters`, in order. That includes any that has a reference.
+    ///
+    /// Each glyph keeps its pictures, so use [`draw_into`](Self::draw_into) for a whole font.
+    pub fn draw(
+        &self,
+        characters: &[char],
+        options: &DrawOptions,
+        observer: &Observer,
+    ) -> Result<Vec<Drawn>, EngineError> {
+        let mut all = Vec::with_capacity(characters.len());
+        self.draw_chunks(characters, options, observer, |chunk| all.extend(chunk))?;
+        Ok(all)
+    }
+
+    /// Like [`draw`](Self::draw), with few pictures in memory at once. If it is cancelled, `draft` keeps
+    /// what was finished.
+    pub fn draw_into(
+        &self,
+        draft: &mut Draft,
+        characters: &[char],
+        options: &DrawOptions,
+        observer: &Observer,
+    ) -> Result<(), EngineError> {
+        self.draw_chunks(characters, options, observer, |chunk| draft.insert(chunk))
+    }
+
+    fn draw_chunks(
+        &self,
+        characters: &[char],
+        options: &DrawOptions,
+        observer: &Observer,
+        mut take: impl FnMut(Vec<Drawn>) + Send,
+    ) -> Result<(), EngineError> {
+        observer.run(|| {
+            for (index, chunk) in characters.chunks(CHUNK).enumerate() {
+                take(self.draw_chunk(chunk, options, observer)?);
+                observer.report(Stage::Drawing, index * CHUNK + chunk.len(), characters.len())?;
+            }
+            Ok(())
+        })
+    }
+
+    fn draw_chunk(
+        &self,
+        characters: &[char],
+        options: &DrawOptions,
+        observer: &Observer,
+    ) -> Result<Vec<Drawn>, EngineError> {
+        let mut drawn = source::run(self, characters)?;
+        let glyphs = &mut Vec::from_iter(drawn.iter_mut().flatten());
+        network::run(self, glyphs, observer)?;
+        marks::run(self, glyphs);
+        if options.check {
+            check::run(self, glyphs, observer)?;
+            redraw::run(self, glyphs, observer)?;
+        }
+        outline::run(glyphs, observer)?;
+        place::run(glyphs, options.host.as_ref());
+        Ok(drawn)
+    }
+
+    /// References as they were drawn, placed like the generated glyphs.
+    pub fn finish_references(
+        &self,
+        references: &[&Reference],
+        observer: &Observer,
+    ) -> Result<Vec<GeneratedGlyph>, EngineError> {
+        observer.run(|| {
+            let mut finished = source::of_references(self, references)?;
+            let glyphs = &mut Vec::from_iter(&mut finished);
+            outline::run(glyphs, observer)?;
+            place::run(glyphs, None);
+            Ok(finished)
+        })
+    }
+
+    /// A glyph's picture under the default framing, as in a dataset pack, whatever the model's own.
+    pub fn normalised_raster(&self, glyph: &GeneratedGlyph) -> Result<Glyph, EngineError> {
+        if glyph.provenance == Provenance::Reference {
+            return Ok(glyph.raster.clone());
+        }
+        Ok(self.sources.normalised(glyph.character, glyph.raster.clone())?)
+    }
+}
