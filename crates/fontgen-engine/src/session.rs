@@ -2,9 +2,9 @@
 
 use crate::source_stack::SourceStack;
 use crate::stages::{check, marks, network, outline, place, redraw, source};
-use crate::{Checker, Draft, Drawn, Engine, EngineError, GeneratedGlyph, Host, Provenance, Source};
+use crate::{Checker, Draft, Drawn, Engine, EngineError, Finding, GeneratedGlyph, Host, Provenance, Source};
 use fontgen_data::{Glyph, Observer, Reference, Stage};
-use fontgen_models::Style;
+use fontgen_models::{Pair, Style};
 
 /// Characters that go through the stages together.
 const CHUNK: usize = 256;
@@ -121,6 +121,15 @@ impl Session {
             place::run(glyphs, None);
             Ok(finished)
         })
+    }
+
+    /// Checks any picture of `character`, under the model's framing, as this style's own are checked. `None`
+    /// if it passes.
+    pub fn check(&self, character: char, raster: &Glyph) -> Result<Option<Finding>, EngineError> {
+        let source = self.sources.render(&[character], self.engine.model().size())?.remove(0);
+        let source = source.ok_or(EngineError::NoSource(character))?.rendered.glyph;
+        let pair = Pair { character, source, target: raster.clone() };
+        Ok(self.checker.check(&[pair], &Observer::default())?.remove(0))
     }
 
     /// A glyph's picture under the default framing, as in a dataset pack, whatever the model's own.
