@@ -3,11 +3,14 @@
 use fontgen_data::Progress;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::fmt::Display;
-use std::io::{Write, stderr, stdout};
+use std::io::{self, ErrorKind, Write, stderr, stdout};
+use std::sync::OnceLock;
 
 pub(crate) struct Console {
     quiet: bool,
     bar: ProgressBar,
+    /// Why a result could not be printed.
+    lost: OnceLock<io::Error>,
 }
 
 impl Console {
@@ -17,6 +20,7 @@ impl Console {
         let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len}, {eta} left {msg}");
         Self {
             quiet,
+            lost: OnceLock::new(),
             bar: ProgressBar::with_draw_target(None, target).with_style(style.expect("a valid template")),
         }
     }
@@ -24,7 +28,26 @@ impl Console {
     /// A closed pipe, as from `| head`, is not a failure.
     pub(crate) fn result(&self, text: impl Display) {
         self.clear();
-        writeln!(stdout(), "{text}").ok();
+        if let Err(error) = writeln!(stdout(), "{text}")
+            && error.kind() != ErrorKind::BrokenPipe
+        {
+            self.lost.set(error).ok();
+        }
+    }
+
+    /// If standard error cannot be written either, only the exit status is left.
+    pub(crate) fn error(&self, text: impl Display) {
+        self.clear();
+        writeln!(stderr(), "error: {text}").ok();
+    }
+
+    /// Fails if a result was lost, as on a full disk.
+    pub(crate) fn finish(&self) -> crate::Result {
+        self.clear();
+        match self.lost.get() {
+            Some(error) => Err(format!("the result cannot be written to standard output: {error}").into()),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn note(&self, text: impl Display) {
@@ -52,7 +75,7 @@ impl Console {
         self.bar.set_message(text);
     }
 
-    pub(crate) fn clear(&self) {
+    fn clear(&self) {
         self.bar.finish_and_clear();
     }
 }

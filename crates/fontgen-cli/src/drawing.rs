@@ -37,6 +37,8 @@ pub(crate) struct Drawing {
     /// Also write an HTML page to judge the font by
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: crate::Overwrite,
 }
 
 impl Drawing {
@@ -47,7 +49,7 @@ impl Drawing {
         expand: fn(NamedSet) -> CharSet,
         common: &Common,
     ) -> crate::Result<Job> {
-        let Self { characters, model, sources, region, name, adapt_steps, svg, proof } = self;
+        let Self { characters, model, sources, region, name, adapt_steps, svg, proof, overwrite } = self;
         let job = Job {
             characters: characters.resolve(expand)?,
             model,
@@ -61,6 +63,7 @@ impl Drawing {
             },
             svg,
             proof,
+            force: overwrite.force,
             device: common.device.open()?,
             ..job
         };

@@ -42,6 +42,7 @@ fn data(error: &DataError) -> Option<String> {
         DataError::UnlabelledInFolder { .. } => {
             "`--labels` gives that file, and `--unlabelled` takes pictures under any name"
         }
+        DataError::NotOwn { .. } => "`--force` replaces it",
         DataError::Pack { .. } => "`fontgen dataset` makes one",
         _ => return None,
     };

@@ -1,13 +1,12 @@
 //! The `fontgen` command: arguments, progress and messages.
 
-#![allow(clippy::print_stderr, reason = "this crate is the one that talks")]
-
 mod characters;
 mod choice;
 mod commands;
 mod console;
 mod drawing;
 mod hints;
+mod signals;
 
 use clap::{Parser, Subcommand};
 use commands::{
@@ -16,7 +15,6 @@ use commands::{
 use console::Console;
 use fontgen_models::DeviceChoice;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Networks free and allocate megabytes in every layer, which the system allocator hands back to the kernel.
 #[global_allocator]
@@ -58,6 +56,14 @@ struct Common {
     quiet: bool,
 }
 
+/// For the commands that write a file.
+#[derive(clap::Args)]
+struct Overwrite {
+    /// Replace the output even if it is not a file of this kind that fontgen wrote
+    #[arg(long)]
+    force: bool,
+}
+
 #[derive(Subcommand)]
 enum Command {
     Generate(generate::Arguments),
@@ -73,13 +79,6 @@ enum Command {
     Info(info::Arguments),
     Bench(bench::Arguments),
     Completions(completions::Arguments),
-}
-
-/// From now on, Ctrl-C sets this flag instead of ending the process.
-fn stop_flag() -> Result<&'static AtomicBool> {
-    static STOP: AtomicBool = AtomicBool::new(false);
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
-    Ok(&STOP)
 }
 
 fn main() -> ExitCode {
@@ -101,11 +100,10 @@ fn main() -> ExitCode {
         Command::Info(arguments) => info::run(arguments, &console),
         Command::Train(arguments) => train::run(arguments, &common, &console),
     };
-    console.clear();
-    match result {
+    match result.and_then(|()| console.finish()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {}", hints::message(error.as_ref()));
+            console.error(hints::message(error.as_ref()));
             ExitCode::FAILURE
         }
     }

@@ -32,6 +32,12 @@ pub enum DataError {
     Write { path: PathBuf, source: io::Error },
     #[error("{path}: is not an empty folder, and nothing in one is ever replaced. Choose a new name")]
     Occupied { path: PathBuf },
+    #[error("{path}: exists, and is not a {kind} that fontgen wrote. Choose a new name")]
+    NotOwn { path: PathBuf, kind: &'static str },
+    #[error(
+        "{path}: cannot be replaced ({source}), so the result is in {kept}. Is it open in another program?"
+    )]
+    KeptAside { path: PathBuf, kept: PathBuf, source: io::Error },
     #[error("{path}: is both an input and the output. Choose another output path")]
     OutputIsInput { path: PathBuf },
     #[error(

@@ -32,7 +32,7 @@ pub use charset::{
 };
 pub use components::Decomposition;
 pub use error::{DataError, FontError};
-pub use files::{OutputFile, OutputFolder, has_extension, read_limited, read_text};
+pub use files::{FileKind, OutputFile, OutputFolder, has_extension, read_limited, read_text};
 pub use font::{Face, Framing, Placement, Rasteriser, Rendered, Sources, StoredFont};
 pub use glyph::{Bounds, FILL, Glyph, Node, Outline, Recogniser, Sheet, islands};
 pub use kurbo;

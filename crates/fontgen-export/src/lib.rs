@@ -19,6 +19,7 @@ mod extend;
 mod family_name;
 mod font;
 mod metrics;
+mod own_font;
 mod pictures;
 mod proof;
 mod trace;

@@ -1,7 +1,7 @@
 //! One HTML page to judge a font by. It needs no other file and runs no script.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use fontgen_data::{CharSet, Glyph, Sheet, spread};
+use fontgen_data::{CharSet, FileKind, Glyph, Sheet, spread};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 const SHOWN_REFERENCES: usize = 96;
@@ -41,6 +41,14 @@ pub struct Proof<'a> {
 }
 
 impl Proof<'_> {
+    /// What a new proof may replace.
+    pub const FILE_KIND: FileKind = FileKind {
+        name: "proof",
+        is_own: |path| {
+            FileKind::has_header(path, b"<!DOCTYPE html><html><head>", "@font-face{font-family:proofed;")
+        },
+    };
+
     /// The page.
     pub fn to_html(&self) -> String {
         let (lines, font) = (self.sample_lines(), BASE64_STANDARD.encode(self.ttf));

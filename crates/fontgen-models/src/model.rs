@@ -12,7 +12,7 @@ use crate::{FontModel, Method, ModelError, Pair, Sample, Style, TensorFile, Tens
 use burn::module::Module;
 use burn::tensor::Device;
 use fontgen_data::settings::SettingError;
-use fontgen_data::{Face, Framing, read_limited};
+use fontgen_data::{Face, FileKind, Framing, read_limited};
 use serde::de::DeserializeOwned;
 use std::path::Path;
 use std::sync::Arc;
@@ -38,6 +38,12 @@ pub enum Model {
 }
 
 impl Model {
+    /// What a new model file may replace.
+    pub const FILE_KIND: FileKind = FileKind {
+        name: "model",
+        is_own: |path| FileKind::has_header(path, b"", r#"{"__metadata__":{"fontgen":"{\"kind\":\"model\""#),
+    };
+
     /// Wraps a method from another crate, so that it can be trained, scored and drawn with like the others.
     pub fn custom(model: impl FontModel + 'static) -> Self {
         Self::Custom(Arc::new(model))

@@ -1,7 +1,7 @@
 //! Adds the characters that a font lacks, in its own style.
 
 use crate::inputs::{Samples, learn_options, open_engine, wanted};
-use crate::output::Output;
+use crate::output::{Extras, Output};
 use crate::{Coverage, Job, PipelineError, Progress, Summary};
 use fontgen_data::{
     CharSet, DataError, Decomposition, Face, NamedSet, Observer, Recogniser, Reference, Script, spread,
@@ -81,7 +81,8 @@ fn run(job: &Job, extent: Extent, observer: &Observer) -> Result<Summary, Pipeli
     }
 
     let samples = Samples { references, fonts: Vec::new(), left_out: Vec::new(), guesses: BTreeMap::new() };
-    output.write(&draft, &[&samples], (extent == Extent::Whole).then_some(&face), observer)?;
+    let base = (extent == Extent::Whole).then_some(&face);
+    output.write(&draft, Extras { samples: &[&samples], base, ..Extras::default() }, observer)?;
     let summary = Summary::new(&draft, engine.model(), &[&samples]);
     Ok(Summary { references: samples.references.len(), coverage: Some(coverage), ..summary })
 }

@@ -1,7 +1,7 @@
 //! The whole road: references, style, glyphs, font file.
 
 use crate::inputs::{Samples, open_engine, wanted};
-use crate::output::Output;
+use crate::output::{Extras, Output};
 use crate::{Job, PipelineError, Progress, Summary};
 use fontgen_data::Observer;
 use fontgen_engine::{Draft, DrawOptions};
@@ -34,6 +34,6 @@ fn run(job: &Job, observer: &Observer) -> Result<Summary, PipelineError> {
         draft.insert(session.finish_references(references, observer)?.into_iter().map(Ok));
     }
     session.draw_into(&mut draft, &wanted, &DrawOptions::default(), observer)?;
-    output.write(&draft, &[&samples], None, observer)?;
+    output.write(&draft, Extras { samples: &[&samples], ..Extras::default() }, observer)?;
     Ok(Summary::new(&draft, engine.model(), &[&samples]))
 }

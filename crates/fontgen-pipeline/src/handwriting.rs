@@ -12,7 +12,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Writes a template to print, as a `.pdf` file. [`generate`](crate::generate) takes photos of its pages.
+///
+/// It replaces only an empty file, or a template that nobody has written on.
 pub fn write_template(template: &Template, paper: Paper, output: &Path) -> Result<(), PipelineError> {
+    Template::FILE_KIND.check_replaceable(output)?;
+    force_write_template(template, paper, output)
+}
+
+/// Like [`write_template`], in place of any file.
+pub fn force_write_template(template: &Template, paper: Paper, output: &Path) -> Result<(), PipelineError> {
     if !has_extension(output, &["pdf"]) {
         return Err(PipelineError::TemplateFormat { path: output.to_owned() });
     }

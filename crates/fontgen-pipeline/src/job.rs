@@ -36,6 +36,8 @@ pub struct Job {
     pub device: Device,
     /// Set it from any thread to cancel the job, which then writes nothing. Clones of a job share it.
     pub cancel: Arc<AtomicBool>,
+    /// Whether an output replaces any file, and not only one of its kind that fontgen wrote. An input is never replaced.
+    pub force: bool,
     #[doc(hidden)]
     pub _non_exhaustive: (),
 }
@@ -57,6 +59,7 @@ impl Job {
             unlabelled: false,
             device: Device::flex(),
             cancel: Arc::default(),
+            force: false,
             _non_exhaustive: (),
         }
     }

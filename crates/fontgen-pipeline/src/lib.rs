@@ -36,7 +36,7 @@ pub use fontgen_engine::Fault;
 pub use fontgen_models::{Adaptation, Device, DeviceChoice};
 pub use fontgen_scan::{Paper, ScanError, Template};
 pub use generate::generate;
-pub use handwriting::{cut_out, write_template};
+pub use handwriting::{cut_out, force_write_template, write_template};
 pub use job::Job;
 pub use mix::{Between, mix};
 pub use summary::{Coverage, Summary};

@@ -1,10 +1,10 @@
 //! Interpolation between two styles or between characters, as a sheet or as a font.
 
 use crate::inputs::{Samples, open_engine, wanted};
-use crate::output::{Format, Output};
+use crate::output::{Extras, Format, Output};
 use crate::{Job, PipelineError, Progress, Stage, Summary};
 use fontgen_data::settings::check_range;
-use fontgen_data::{CharSet, Glyph, Observer, Script, Sheet, spread};
+use fontgen_data::{CharSet, Glyph, Observer, Script, spread};
 use fontgen_engine::{Draft, DrawOptions, Engine, lf_font};
 use fontgen_export::Font;
 use std::path::PathBuf;
@@ -140,10 +140,7 @@ impl Mix<'_, '_> {
         if draft.character_count() == 0 {
             return Err(PipelineError::NothingDrawn);
         }
-        self.output.write(draft, samples, None, self.observer)?;
-        if self.is_sheet {
-            Sheet::grid(rows).save(&self.job.output)?;
-        }
+        self.output.write(draft, Extras { samples, rows, base: None }, self.observer)?;
         Ok(Summary::new(draft, self.engine.model(), samples))
     }
 }

@@ -2,9 +2,11 @@
 
 use crate::inputs::Samples;
 use crate::{Job, PipelineError};
-use fontgen_data::{CharSet, DataError, Face, Observer, OutputFile, OutputFolder, References, has_extension};
+use fontgen_data::{
+    CharSet, DataError, Face, Glyph, Observer, OutputFile, OutputFolder, References, Sheet, has_extension,
+};
 use fontgen_engine::{Draft, Provenance};
-use fontgen_export::{FamilyName, Proof, to_woff2};
+use fontgen_export::{FamilyName, Font, Proof, to_woff2};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +23,17 @@ pub(crate) struct Output<'a> {
     job: &'a Job,
     pub(crate) format: Format,
     pub(crate) family: FamilyName,
+}
+
+/// What some outputs need beside the draft.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extras<'a> {
+    /// The references that a proof shows.
+    pub(crate) samples: &'a [&'a Samples],
+    /// A font whose own glyphs go into the file too.
+    pub(crate) base: Option<&'a Face>,
+    /// The glyphs of a sheet.
+    pub(crate) rows: &'a [Vec<Glyph>],
 }
 
 impl Format {
@@ -70,40 +83,67 @@ impl<'a> Output<'a> {
         } else {
             OutputFile::check(&job.output, inputs())?;
         }
-        Ok(Self { job, format, family })
+        let output = Self { job, format, family };
+        output.check_replaceable()?;
+        Ok(output)
     }
 
-    /// A file holds `base`'s glyphs too, if there is one. A sheet is not written here, but its proof is.
+    fn check_replaceable(&self) -> Result<(), DataError> {
+        if self.job.force {
+            return Ok(());
+        }
+        if let Some(proof) = &self.job.proof {
+            Proof::FILE_KIND.check_replaceable(proof)?;
+        }
+        match self.format {
+            Format::Ttf | Format::Woff2 => Font::FILE_KIND.check_replaceable(&self.job.output),
+            Format::Sheet => Sheet::FILE_KIND.check_replaceable(&self.job.output),
+            Format::Ufo | Format::Pictures => Ok(()),
+        }
+    }
+
+    /// The proof is replaced last, so that it never shows a font that was not written.
     pub(crate) fn write(
         &self,
         draft: &Draft,
-        samples: &[&Samples],
-        base: Option<&Face>,
+        extras: Extras,
         observer: &Observer,
     ) -> Result<(), PipelineError> {
+        let Job { output: path, proof, svg, .. } = self.job;
         let font = draft.to_font();
-        let ttf = match base {
+        let ttf = match extras.base {
             Some(base) => font.added_to(base)?,
             None => font.to_ttf()?,
         };
         observer.check()?;
-        if let Some(path) = &self.job.proof {
-            OutputFile::save(path, Self::proof(draft, samples, &ttf)?.as_bytes())?;
-        }
-        let path = &self.job.output;
-        match self.format {
-            Format::Ttf => OutputFile::save(path, &ttf)?,
-            Format::Woff2 => OutputFile::save(path, &to_woff2(&ttf)?)?,
-            Format::Sheet => {}
-            Format::Ufo | Format::Pictures => {
-                let folder = OutputFolder::create(path)?;
-                match self.format {
-                    Format::Ufo => font.write_ufo(&folder)?,
-                    _ if self.job.svg => font.write_svgs(&folder)?,
-                    _ => font.write_pngs(&folder)?,
-                }
-                folder.commit()?;
+        let proof = match proof {
+            Some(path) => {
+                Some(OutputFile::with_contents(path, Self::proof(draft, extras.samples, &ttf)?.as_bytes())?)
             }
+            None => None,
+        };
+        if self.format.is_folder() {
+            let folder = OutputFolder::create(path)?;
+            match self.format {
+                Format::Ufo => font.write_ufo(&folder)?,
+                _ if *svg => font.write_svgs(&folder)?,
+                _ => font.write_pngs(&folder)?,
+            }
+            observer.check()?;
+            folder.commit()?;
+        } else {
+            let bytes = match self.format {
+                Format::Woff2 => to_woff2(&ttf)?,
+                Format::Sheet => Sheet::grid(extras.rows).to_png().map_err(DataError::writing(path))?,
+                _ => ttf,
+            };
+            observer.check()?;
+            // Someone may have saved a file there while the job ran.
+            self.check_replaceable()?;
+            OutputFile::save(path, &bytes)?;
+        }
+        if let Some(proof) = proof {
+            proof.commit()?;
         }
         Ok(())
     }

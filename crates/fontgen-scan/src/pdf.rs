@@ -2,9 +2,10 @@
 
 use crate::layout::{self, BOXES, FORM, LINE_DARKNESS, LINE_WIDTH, MARKERS, RADII};
 use crate::{Paper, code};
-use fontgen_data::{Rasteriser, Rendered};
+use fontgen_data::{Rasteriser, Rendered, read_limited};
 use kurbo::{Circle, PathEl, Point, Rect, Shape, Size};
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Ref, Str};
+use std::path::Path;
 
 /// About 600 dots to the inch.
 pub(crate) const LABEL_PIXELS: usize = 128;
@@ -117,4 +118,16 @@ fn add_path(content: &mut Content, shape: impl Shape) {
             PathEl::ClosePath => content.close_path(),
         };
     }
+}
+
+/// A tablet's note app adds its ink to the end of the file, or writes it anew under its own name.
+pub(crate) fn is_untouched_template(path: &Path) -> bool {
+    let Ok(bytes) = read_limited(path, 64) else { return false };
+    let text = String::from_utf8_lossy(&bytes);
+    let is_edited =
+        text.matches("%%EOF").count() != 1 || text.contains("/Annots") || text.contains("/Producer");
+    text.starts_with("%PDF-")
+        && text.contains("(fontgen, page 1 of ")
+        && text.ends_with("%%EOF")
+        && !is_edited
 }

@@ -2,7 +2,7 @@
 
 use crate::layout::BOXES;
 use crate::{TemplateError, code, pdf};
-use fontgen_data::{Decomposition, Face, NamedSet, Script};
+use fontgen_data::{Decomposition, Face, FileKind, NamedSet, Script};
 
 const HIRAGANA: &str =
     "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもやゆよらりるれろわをんがで";
@@ -22,6 +22,8 @@ pub enum Paper {
 pub struct Template(pub Vec<char>);
 
 impl Template {
+    /// What a new PDF file may replace: a template that nobody has written on.
+    pub const FILE_KIND: FileKind = FileKind { name: "blank template", is_own: pdf::is_untouched_template };
     /// Boxes on a page.
     pub const PER_PAGE: usize = BOXES;
     /// The most boxes.

@@ -7,7 +7,7 @@ use fontgen_models::nn::Weights;
 use fontgen_models::{Device, Model, ModelError, TensorFile};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 const CHECKPOINT_FILE: TensorFile = TensorFile { kind: "checkpoint", version: 1 };
@@ -15,6 +15,7 @@ const CHECKPOINT: &str = "checkpoint.safetensors";
 const MODEL: &str = "model.safetensors";
 const SETTINGS: &str = "settings.toml";
 const LOG: &str = "losses.csv";
+const LOCK: &str = ".lock";
 
 /// What a checkpoint says about its run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,8 +42,9 @@ impl Checkpoint {
 /// A run folder that this process alone writes to.
 pub(crate) struct RunFolder {
     path: PathBuf,
-    /// Also the lock on the folder.
     log: File,
+    /// A file of its own, because on Windows a lock also keeps readers out.
+    _lock: File,
 }
 
 impl RunFolder {
@@ -63,18 +65,24 @@ impl RunFolder {
 
     /// Takes the folder over, and drops what a killed process wrote after the checkpoint of `step`.
     pub(crate) fn open(path: &Path, step: u64) -> Result<Self, TrainError> {
-        let open_log = || File::options().read(true).append(true).create(true).open(path.join(LOG));
-        let log = fs::create_dir_all(path).and_then(|()| open_log()).map_err(DataError::writing(path))?;
+        // Not to append: Windows cannot shorten a file that is open for that.
+        let open = |name| {
+            let file =
+                File::options().read(true).write(true).create(true).truncate(false).open(path.join(name));
+            file.map_err(DataError::writing(path))
+        };
+        fs::create_dir_all(path).map_err(DataError::writing(path))?;
+        let lock = open(LOCK)?;
         // Some network file systems have no locks, which is no reason to refuse.
-        if let Err(TryLockError::WouldBlock) = log.try_lock() {
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(TrainError::Busy { path: path.to_owned() });
         }
-        let folder = Self { path: path.to_owned(), log };
+        let mut folder = Self { path: path.to_owned(), log: open(LOG)?, _lock: lock };
         folder.tidy(step).map_err(DataError::writing(path))?;
         Ok(folder)
     }
 
-    fn tidy(&self, step: u64) -> io::Result<()> {
+    fn tidy(&mut self, step: u64) -> io::Result<()> {
         for entry in fs::read_dir(&self.path)? {
             let entry = entry?;
             if entry.file_name().to_string_lossy().starts_with(OutputFile::TEMPORARY_PREFIX) {
@@ -83,7 +91,9 @@ impl RunFolder {
         }
         let lines = if step == 0 { 0 } else { step as usize + 1 };
         let kept = BufReader::new(&self.log).split(b'\n').take(lines).map(|line| Ok(line?.len() as u64 + 1));
-        self.log.set_len(kept.sum::<io::Result<u64>>()?.min(self.log.metadata()?.len()))
+        let length = kept.sum::<io::Result<u64>>()?.min(self.log.metadata()?.len());
+        self.log.set_len(length)?;
+        self.log.seek(SeekFrom::Start(length)).map(drop)
     }
 
     pub(crate) fn checkpoint_path(path: &Path) -> PathBuf {

@@ -199,6 +199,8 @@ fn another_run_is_never_overwritten() {
     let during = |event: Event| {
         if let Event::Stepped { step: 1, .. } = event {
             assert!(matches!(run(&job), Err(TrainError::Busy { .. })));
+            // The lock is not on the log, where Windows would keep its readers out.
+            fs::File::open(job.folder.join("losses.csv")).unwrap().try_lock().unwrap();
         }
     };
     train(&job, &AtomicBool::new(false), during).unwrap();

@@ -30,10 +30,13 @@ pub(crate) struct Arguments {
     /// Take pictures under any name, for DG-Font
     #[arg(long, conflicts_with = "labels")]
     unlabelled: bool,
+    #[command(flatten)]
+    overwrite: crate::Overwrite,
 }
 
 pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
-    let Arguments { fonts: inputs, characters, output, size, test_designs, labels, unlabelled } = arguments;
+    let Arguments { fonts: inputs, characters, output, size, test_designs, labels, unlabelled, overwrite } =
+        arguments;
     let fonts = find_fonts(&inputs)?;
     let chosen = characters.resolve(NamedSet::characters)?.unwrap_or_else(|| {
         if fonts.iter().all(|font| font.path.is_dir()) {
@@ -42,16 +45,18 @@ pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
             fontgen_data::Pack::default_characters()
         }
     });
-    let job = PackJob { size, test_designs, ..PackJob::new(fonts, chosen) };
+    let job = PackJob { size, test_designs, force: overwrite.force, ..PackJob::new(fonts, chosen) };
     let tables = Vec::from_iter(inputs.iter().map(|folder| folder.join("fonts.tsv")));
     let read = inputs.iter().chain(&tables).chain(&characters.file).chain(&labels);
     OutputFile::check(&output, read.map(PathBuf::as_path))?;
     let labelling =
         if unlabelled { Labelling::Unlabelled } else { labels.map_or(Labelling::Named, Labelling::Numbered) };
 
-    let (mut done, mut packed_fonts, mut packed_glyphs) = (0, 0, 0);
+    let mut done = 0;
+    let mut packed_fonts = 0;
+    let mut packed_glyphs = 0;
     console.progress("Rendering fonts", 0, job.fonts.len() as u64);
-    job.build_labelled(&labelling, &output, crate::stop_flag()?, |report| {
+    job.build_labelled(&labelling, &output, crate::signals::stop_flag()?, |report| {
         match report {
             FontReport::Skipped(error) => console.note(format_args!("skipped {error}")),
             FontReport::Packed { name, instance, glyphs, flawed } => {

@@ -1,8 +1,8 @@
 use crate::characters::Characters;
 use crate::console::Console;
 use fontgen_data::{NamedSet, OutputFile};
-use fontgen_models::Device;
 use fontgen_models::import::{FusionInputs, ImportJob};
+use fontgen_models::{Device, Model};
 use std::path::PathBuf;
 
 /// Turn a checkpoint of the official LF-Font, DG-Font or CF-Font code into a model file
@@ -39,16 +39,31 @@ pub(crate) struct Arguments {
     first_stage: Option<PathBuf>,
     #[command(flatten)]
     characters: Characters,
+    #[command(flatten)]
+    overwrite: crate::Overwrite,
 }
 
 pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
-    let Arguments { checkpoint, output, size, decomposition, primals, em, basis, first_stage, characters } =
-        arguments;
+    let Arguments {
+        checkpoint,
+        output,
+        size,
+        decomposition,
+        primals,
+        em,
+        basis,
+        first_stage,
+        characters,
+        overwrite,
+    } = arguments;
     let chosen =
         characters.resolve(NamedSet::characters)?.unwrap_or_else(fontgen_data::Pack::default_characters);
     let fusion = first_stage.map(|first_stage| FusionInputs { first_stage, basis, characters: chosen });
     let job = ImportJob { checkpoint, size, decomposition, primals, em, fusion, ..ImportJob::default() };
     OutputFile::check(&output, job.inputs().chain(characters.file.as_deref()))?;
+    if !overwrite.force {
+        Model::FILE_KIND.check_replaceable(&output)?;
+    }
 
     let model = job.import(&Device::flex())?;
     model.save(&output)?;

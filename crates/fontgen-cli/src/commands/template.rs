@@ -2,7 +2,7 @@ use crate::characters::Characters;
 use crate::choice::choice;
 use crate::console::Console;
 use fontgen_data::{NamedSet, Script};
-use fontgen_pipeline::{Paper, Template, write_template};
+use fontgen_pipeline::{Paper, Template, force_write_template, write_template};
 use std::path::PathBuf;
 
 const SCRIPTS: [(&str, Script); 3] =
@@ -31,16 +31,19 @@ pub(crate) struct Arguments {
     /// The paper's size
     #[arg(long, default_value = "a4", value_parser = choice(PAPERS), ignore_case = true)]
     paper: Paper,
+    #[command(flatten)]
+    overwrite: crate::Overwrite,
 }
 
 pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
-    let Arguments { output, script, count, characters, latin, paper } = arguments;
+    let Arguments { output, script, count, characters, latin, paper, overwrite } = arguments;
     let template = match characters.resolve(NamedSet::characters)? {
         Some(chosen) => Template(chosen.into_iter().collect()),
         None => Template::covering(script, count)?,
     };
     let template = if latin { template.with_latin() } else { template };
-    write_template(&template, paper, &output)?;
+    let write = if overwrite.force { force_write_template } else { write_template };
+    write(&template, paper, &output)?;
     let pages = template.pages();
     console.result(format_args!(
         "{}: {} boxes on {pages} page{}",

@@ -54,23 +54,24 @@ pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> c
     };
 
     let mut total = 0;
-    let Outcome { step, steps, model, .. } = train(&job, crate::stop_flag()?, |event| match event {
-        Event::SkippedFont(name) => {
-            console.note(format_args!("skipped {name}: it has too few CJK characters"))
-        }
-        Event::Started { step, steps } => {
-            total = steps;
-            if step > 0 {
-                console.note(format_args!("resuming after step {step}"));
+    let Outcome { step, steps, model, .. } =
+        train(&job, crate::signals::stop_flag()?, |event| match event {
+            Event::SkippedFont(name) => {
+                console.note(format_args!("skipped {name}: it has too few CJK characters"))
             }
-            console.progress("Training", step, total);
-        }
-        Event::Stepped { step, loss } => {
-            console.status(format!("(loss {loss:.3})"));
-            console.progress("Training", step, total);
-        }
-        _ => {}
-    })?;
+            Event::Started { step, steps } => {
+                total = steps;
+                if step > 0 {
+                    console.note(format_args!("resuming after step {step}"));
+                }
+                console.progress("Training", step, total);
+            }
+            Event::Stepped { step, loss } => {
+                console.status(format!("(loss {loss:.3})"));
+                console.progress("Training", step, total);
+            }
+            _ => {}
+        })?;
     if step < steps {
         console.note("stopped early: the same command resumes");
     }

@@ -13,12 +13,16 @@ fn logged_steps(workspace: &Workspace) -> usize {
 
 /// A run that never ends by itself, once it has logged `more` steps than there are now.
 fn running(workspace: &Workspace, more: usize) -> Child {
-    let target = logged_steps(workspace) + more;
     let mut child = workspace.command(&format!("{TRAIN} -o broken --steps 1000000 -q")).spawn().unwrap();
+    wait_for_steps(workspace, &mut child, more);
+    child
+}
+
+fn wait_for_steps(workspace: &Workspace, child: &mut Child, more: usize) {
+    let target = logged_steps(workspace) + more;
     while logged_steps(workspace) < target && child.try_wait().unwrap().is_none() {
         sleep(Duration::from_millis(1));
     }
-    child
 }
 
 #[test]
@@ -59,4 +63,25 @@ fn training_survives_twenty_kills_ctrl_c_and_a_full_disk() {
         ["model.safetensors", "losses.csv"].map(|file| workspace.read(&format!("{run}/{file}")))
     });
     assert!(broken == unbroken);
+}
+
+#[test]
+fn a_closed_terminal_saves_and_stops_unless_the_run_is_under_nohup() {
+    let workspace = Workspace::for_training();
+    let hang_up =
+        |child: &Child| Command::new("sh").arg("-c").arg(format!("kill -HUP {}", child.id())).status();
+
+    let mut child = running(&workspace, 2);
+    hang_up(&child).unwrap();
+    assert!(child.wait().unwrap().success());
+
+    // This is what `nohup` does.
+    let mut child =
+        workspace.limited("trap '' HUP", &format!("{TRAIN} -o broken --steps 1000000 -q")).spawn().unwrap();
+    wait_for_steps(&workspace, &mut child, 2);
+    hang_up(&child).unwrap();
+    wait_for_steps(&workspace, &mut child, 10);
+    let ended = child.try_wait().unwrap();
+    child.kill().unwrap();
+    assert_eq!(ended, None);
 }

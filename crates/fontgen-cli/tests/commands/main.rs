@@ -6,6 +6,7 @@ mod help;
 mod interruptions;
 #[cfg(unix)]
 mod limits;
+mod overwriting;
 mod real_files;
 mod stored;
 mod workspace;
@@ -32,7 +33,7 @@ fn refusals_exit_with_1_and_one_line() {
     let workspace = Workspace::new();
     workspace.write("gbk.txt", b"\xD3\xC0\xBA\xCD");
     workspace.write("empty.txt", " \n");
-    workspace.write("made.ttf", "kept");
+    workspace.write("made.ttf", "");
     let cases = [
         ("generate hand --chars-file gbk.txt -o made.ttf", "gbk.txt: its encoding"),
         ("generate hand --chars-file empty.txt -o made.ttf", "empty.txt: has no visible characters"),
@@ -54,7 +55,7 @@ fn refusals_exit_with_1_and_one_line() {
             "{message}"
         );
     }
-    assert_eq!(workspace.read("made.ttf"), b"kept");
+    assert!(workspace.path("made.ttf").exists() && workspace.read("made.ttf").is_empty());
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Reading within limits, and writing all or nothing.
 
+mod file_kind;
 mod output_file;
 mod output_folder;
 
+pub use file_kind::FileKind;
 pub use output_file::OutputFile;
 pub use output_folder::OutputFolder;
 

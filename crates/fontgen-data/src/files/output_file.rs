@@ -4,7 +4,7 @@ use crate::DataError;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, PersistError};
 
 /// A file that appears under its name only when it is whole. Dropping it leaves nothing behind.
 #[derive(Debug)]
@@ -22,6 +22,8 @@ impl OutputFile {
         let start = || {
             if path.is_dir() {
                 return Err(io::ErrorKind::IsADirectory.into());
+            } else if path.exists() && !path.is_file() {
+                return Err(io::Error::other("it is a device or a pipe, which a file would replace"));
             }
             let folder = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
             fs::create_dir_all(folder)?;
@@ -46,11 +48,16 @@ impl OutputFile {
         writable
     }
 
-    /// Writes a whole file.
+    /// Writes a whole file, in place of any other.
     pub fn save(path: &Path, bytes: &[u8]) -> Result<(), DataError> {
+        Self::with_contents(path, bytes)?.commit()
+    }
+
+    /// A whole file that only waits for its [`commit`](Self::commit).
+    pub fn with_contents(path: &Path, bytes: &[u8]) -> Result<Self, DataError> {
         let mut file = Self::create(path)?;
         file.append(bytes)?;
-        file.commit()
+        Ok(file)
     }
 
     /// Adds to the end of the file.
@@ -59,11 +66,27 @@ impl OutputFile {
     }
 
     /// Flushes to disk and puts the file in place.
+    ///
+    /// Windows cannot replace a file that is open, as in a font viewer. The work is then not lost: it is kept
+    /// beside that file, under a name that the error gives.
     pub fn commit(self) -> Result<(), DataError> {
-        self.temporary.as_file().sync_all().map_err(DataError::writing(&self.path))?;
-        self.temporary
-            .persist(&self.path)
-            .map(drop)
-            .map_err(|error| DataError::writing(&self.path)(error.error))
+        let Self { path, temporary } = self;
+        temporary.as_file().sync_all().map_err(DataError::writing(&path))?;
+        let Err(PersistError { error: source, file }) = temporary.persist(&path) else { return Ok(()) };
+        let kept = unused_name(&path);
+        match file.persist_noclobber(&kept) {
+            Ok(_) => Err(DataError::KeptAside { path, kept, source }),
+            Err(_) => Err(DataError::Write { path, source }),
+        }
     }
+}
+
+/// `hand (2).ttf` for `hand.ttf`, or the next number that is free.
+fn unused_name(path: &Path) -> PathBuf {
+    let numbered = |number: u32| {
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!(" ({number})"));
+        path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
+    };
+    (2..).map(numbered).find(|path| !path.exists()).expect("some number is free")
 }

@@ -18,12 +18,13 @@ pub struct OutputFolder {
 impl OutputFolder {
     /// Starts writing. `path` must be new or an empty folder.
     pub fn create(path: &Path) -> Result<Self, DataError> {
-        if path.exists() && !fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none()) {
+        if path.exists() && !is_empty(path) {
             return Err(DataError::Occupied { path: path.to_owned() });
         }
         let start = || {
             let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-            let parent = path.parent().unwrap_or(&path);
+            // A folder that exists may be a mount point, or a shell's own, so it is filled and never replaced.
+            let parent = path.parent().filter(|_| !path.exists()).unwrap_or(&path);
             fs::create_dir_all(parent)?;
             let folder = Self {
                 temporary: tempfile::Builder::new()
@@ -51,8 +52,30 @@ impl OutputFolder {
 
     /// Puts the folder in place.
     pub fn commit(self) -> Result<(), DataError> {
-        // Not every system renames onto an empty folder.
-        fs::remove_dir(&self.path).ok();
-        fs::rename(self.draft(), &self.path).map_err(DataError::writing(&self.path))
+        if !self.path.exists() {
+            return fs::rename(self.draft(), &self.path).map_err(DataError::writing(&self.path));
+        }
+        if !is_empty(&self.path) {
+            return Err(DataError::Occupied { path: self.path });
+        }
+        let fill = || {
+            for entry in fs::read_dir(self.draft())?.collect::<io::Result<Vec<_>>>()? {
+                fs::rename(entry.path(), self.path.join(entry.file_name()))?;
+            }
+            Ok(())
+        };
+        fill().map_err(DataError::writing(&self.path))
     }
+}
+
+/// What file managers and fontgen itself leave behind does not count.
+fn is_empty(folder: &Path) -> bool {
+    let is_litter = |entry: io::Result<fs::DirEntry>| {
+        let Ok(name) = entry.map(|entry| entry.file_name().to_string_lossy().into_owned()) else {
+            return false;
+        };
+        [".DS_Store", "Thumbs.db", "desktop.ini"].contains(&&name[..])
+            || name.starts_with(OutputFile::TEMPORARY_PREFIX)
+    };
+    fs::read_dir(folder).is_ok_and(|mut entries| entries.all(is_litter))
 }

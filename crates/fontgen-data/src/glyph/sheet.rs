@@ -1,6 +1,6 @@
 //! A picture of glyphs and text, for people to look at.
 
-use crate::{DataError, Face, FontError, Glyph, OutputFile};
+use crate::{DataError, Face, FileKind, FontError, Glyph, OutputFile, Picture, read_limited};
 use image::{GrayImage, ImageFormat, imageops};
 use std::io::Cursor;
 use std::path::Path;
@@ -10,6 +10,11 @@ use std::path::Path;
 pub struct Sheet(GrayImage);
 
 impl Sheet {
+    /// What a new sheet may replace. A PNG file does not name its writer, so this is one that is byte for byte
+    /// what fontgen writes of its pixels. One that is named by a character is a reference, and not a sheet.
+    pub const FILE_KIND: FileKind =
+        FileKind { name: "sheet", is_own: |path| is_own_sheet(path) == Some(true) };
+
     /// A blank page.
     pub fn new(width: usize, height: usize) -> Self {
         Self(GrayImage::new(width as u32, height as u32))
@@ -82,4 +87,12 @@ impl Sheet {
     pub fn save(self, path: &Path) -> Result<(), DataError> {
         OutputFile::save(path, &self.to_png().map_err(DataError::writing(path))?)
     }
+}
+
+fn is_own_sheet(path: &Path) -> Option<bool> {
+    let picture = Picture::at(path).filter(|picture| picture.character().is_none())?;
+    let bytes = read_limited(path, 512).ok()?;
+    let mut pixels = picture.grey(u32::MAX).ok()?;
+    imageops::invert(&mut pixels);
+    Some(Sheet(pixels).to_png().ok()? == bytes)
 }

@@ -2,7 +2,7 @@
 
 use super::flaws::{Rendering, Sifted};
 use super::pictures::{self, Pictures};
-use super::{DatasetFont, Flaw, Labelling, PackFont, PackWriter, Split};
+use super::{DatasetFont, Flaw, Labelling, Pack, PackFont, PackWriter, Split};
 use crate::{CharSet, DataError, Face, OutputFile, Script};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -37,6 +37,8 @@ pub struct PackJob {
     pub size: usize,
     /// Designs to hold out, beside those that `fonts` say.
     pub test_designs: Vec<String>,
+    /// Whether an output replaces any file, and not only one of its kind that fontgen wrote. An input is never replaced.
+    pub force: bool,
     #[doc(hidden)]
     pub _non_exhaustive: (),
 }
@@ -44,7 +46,7 @@ pub struct PackJob {
 impl PackJob {
     /// A pack of 128 px, in which only `fonts` say what is held out.
     pub fn new(fonts: Vec<DatasetFont>, characters: CharSet) -> Self {
-        Self { fonts, characters, size: 128, test_designs: Vec::new(), _non_exhaustive: () }
+        Self { fonts, characters, size: 128, test_designs: Vec::new(), force: false, _non_exhaustive: () }
     }
 
     /// Renders the pack, without empty and junk glyphs. `report` hears of each font in turn, and
@@ -73,6 +75,9 @@ impl PackJob {
             path,
             paths().chain(pictures.values().flat_map(Pictures::values).map(AsRef::as_ref)),
         )?;
+        if !self.force {
+            Pack::FILE_KIND.check_replaceable(path)?;
+        }
         let mut writer = PackWriter::create(path, self.size)?;
         let go_on = || {
             if stop.load(Ordering::Relaxed) {

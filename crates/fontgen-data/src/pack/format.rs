@@ -1,6 +1,6 @@
 //! The pack file. `docs/formats.md` describes its layout.
 
-use crate::{CharSet, DataError, Glyph, NamedSet, OutputFile};
+use crate::{CharSet, DataError, FileKind, Glyph, NamedSet, OutputFile};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -122,6 +122,9 @@ pub struct Pack {
 impl Pack {
     /// The first bytes of every pack.
     pub const MAGIC: &[u8] = b"FONTGENP";
+    /// What a new pack may replace.
+    pub const FILE_KIND: FileKind =
+        FileKind { name: "dataset pack", is_own: |path| FileKind::has_header(path, Self::MAGIC, "") };
     /// The glyph sizes that a pack can have, in pixels.
     pub const SIZES: RangeInclusive<usize> = 16..=512;
 

@@ -3,6 +3,7 @@
 use super::{Report, Table, plots};
 use crate::Metric;
 use base64::{Engine, prelude::BASE64_STANDARD};
+use fontgen_data::FileKind;
 use fontgen_data::Sheet;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -14,6 +15,12 @@ h2{margin-top:2.5em;font-size:1.15em}table{border-collapse:collapse;margin:1em 0
 img{display:block;height:64px}svg{font-size:11px;margin:0 1em 1em 0}.key{margin-right:1.2em;white-space:nowrap}";
 
 impl Report {
+    /// What a new page may replace.
+    pub const FILE_KIND: FileKind = FileKind {
+        name: "report",
+        is_own: |path| FileKind::has_header(path, b"<!DOCTYPE html>", "<title>fontgen evaluation</title>"),
+    };
+
     /// The tables, with a sheet and plots for each, and a plot of each sweep.
     pub fn to_html(&self) -> String {
         html! {

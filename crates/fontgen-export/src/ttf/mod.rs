@@ -21,7 +21,7 @@ use write_fonts::tables::post::Post;
 use write_fonts::types::{Fixed, LongDateTime, Version16Dot16};
 
 /// 2027-01-01 in seconds since 1904. A fixed date keeps the output the same on every run.
-const DATE: i64 = 3_881_606_400;
+pub(crate) const DATE: i64 = 3_881_606_400;
 
 pub(crate) fn write(font: &Font) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     let (metrics, notdef, alternates) = (font.metrics, notdef(font.metrics), vertical::alternates(font));

@@ -4,7 +4,7 @@ use crate::Common;
 use crate::characters::Characters;
 use crate::console::Console;
 use fontgen_data::{NamedSet, OutputFile};
-use fontgen_eval::{Comparison, Networks, Pretrained};
+use fontgen_eval::{Comparison, Networks, Pretrained, Report};
 use fontgen_models::{Device, Model};
 use protocol::Protocol;
 use std::path::{Path, PathBuf};
@@ -36,6 +36,8 @@ pub(crate) struct Arguments {
     /// Also write an HTML page with sheets and plots
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: crate::Overwrite,
     /// VGG-16 for LPIPS: a file, or a name on huggingface.co, which is downloaded once
     #[arg(long, value_name = "WEIGHTS", default_value = Networks::VGG)]
     vgg: Pretrained,
@@ -61,6 +63,7 @@ pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> c
         size,
         json,
         report,
+        overwrite,
         vgg,
         no_vgg,
         alexnet,
@@ -76,6 +79,9 @@ pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> c
             .chain(&protocol.sources)
             .chain([&data, &real, &characters.file, &protocol.recognition].into_iter().flatten());
         OutputFile::check(report, files.map(PathBuf::as_path).chain(weights.filter_map(Pretrained::path)))?;
+        if !overwrite.force {
+            Report::FILE_KIND.check_replaceable(report)?;
+        }
     }
     let characters = characters.resolve(NamedSet::characters)?;
     let device = common.device.open()?;
@@ -103,7 +109,10 @@ pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> c
         }
     };
     console.result(if json { serde_json::to_string(&found)? } else { found.to_string() });
-    Ok(report.iter().try_for_each(|report| OutputFile::save(report, found.to_html().as_bytes()))?)
+    if let Some(report) = &report {
+        OutputFile::save(report, found.to_html().as_bytes())?;
+    }
+    Ok(())
 }
 
 /// Under its file's name, or under its path where that would not tell it from the others.
