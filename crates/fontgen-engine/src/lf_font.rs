@@ -108,6 +108,6 @@ pub fn font_mix(
         return Err(EngineError::NoSource(*lacking.expect("only such a picture has no pair").0));
     }
     let mixed = network.mix(&pairs, styles, characters)?;
-    let labels = characters.iter().map(|blend| pictures[blend.from].character);
-    labels.zip(mixed).map(|(label, raster)| Ok(sources.normalised(label, raster)?)).collect()
+    let labels = Vec::from_iter(characters.iter().map(|blend| pictures[blend.from].character));
+    Ok(sources.normalised(&labels, mixed)?)
 }

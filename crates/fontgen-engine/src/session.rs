@@ -2,7 +2,7 @@
 
 use crate::source_stack::SourceStack;
 use crate::stages::{check, marks, network, outline, place, redraw, source};
-use crate::{Checker, Draft, Drawn, Engine, EngineError, Finding, GeneratedGlyph, Host, Provenance, Source};
+use crate::{Checker, Draft, Drawn, Engine, EngineError, Finding, GeneratedGlyph, Host, Source};
 use fontgen_data::{Glyph, Observer, Reference, Stage};
 use fontgen_models::{Pair, Style};
 
@@ -132,11 +132,10 @@ impl Session {
         Ok(self.checker.check(&[pair], &Observer::default())?.remove(0))
     }
 
-    /// A glyph's picture under the default framing, as in a dataset pack, whatever the model's own.
-    pub fn normalised_raster(&self, glyph: &GeneratedGlyph) -> Result<Glyph, EngineError> {
-        if glyph.provenance == Provenance::Reference {
-            return Ok(glyph.raster.clone());
-        }
-        Ok(self.sources.normalised(glyph.character, glyph.raster.clone())?)
+    /// The pictures of glyphs that it has [drawn](Self::draw), under the default framing as in a dataset pack,
+    /// whatever the model's own.
+    pub fn normalised_rasters(&self, glyphs: &[GeneratedGlyph]) -> Result<Vec<Glyph>, EngineError> {
+        let characters = Vec::from_iter(glyphs.iter().map(|glyph| glyph.character));
+        Ok(self.sources.normalised(&characters, glyphs.iter().map(|glyph| glyph.raster.clone()).collect())?)
     }
 }

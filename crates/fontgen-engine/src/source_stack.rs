@@ -50,18 +50,24 @@ impl SourceStack {
         self.render_from(characters, side, |rank| Ok(self.sources[rank].face()))
     }
 
-    /// Moves a picture that was drawn from this character's source glyph to the default framing.
-    pub(crate) fn normalised(&self, character: char, raster: Glyph) -> Result<Glyph, FontError> {
+    /// Moves pictures that were drawn from these characters' source glyphs to the default framing.
+    pub(crate) fn normalised(
+        &self,
+        characters: &[char],
+        mut rasters: Vec<Glyph>,
+    ) -> Result<Vec<Glyph>, FontError> {
         if self.framing == Framing::default() {
-            return Ok(raster);
+            return Ok(rasters);
         }
-        let side = raster.side();
-        let from = self.render(&[character], side)?.remove(0);
-        let to = self.render_unframed(&[character], side)?.remove(0);
-        Ok(match from.zip(to) {
-            Some((from, to)) => raster.reframed(from.rendered.placement, to.rendered.placement, side),
-            None => raster,
-        })
+        let side = rasters.first().map_or(1, Glyph::side);
+        let placements =
+            self.render(characters, side)?.into_iter().zip(self.render_unframed(characters, side)?);
+        for (raster, (from, to)) in rasters.iter_mut().zip(placements) {
+            if let Some((from, to)) = from.zip(to) {
+                *raster = raster.reframed(from.rendered.placement, to.rendered.placement, side);
+            }
+        }
+        Ok(rasters)
     }
 
     /// A font is unpacked only if it has a character that those before it lack.

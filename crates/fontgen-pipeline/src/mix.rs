@@ -86,14 +86,20 @@ impl Mix<'_, '_> {
 
         let samples = [&first, &second];
         let mut draft = self.draft(&samples);
-        styles.at(self.shares[0])?.draw_into(&mut draft, &wanted, &DrawOptions::default(), observer)?;
         let mut rows = Vec::new();
+        let options = DrawOptions::default();
         if self.is_sheet {
-            let options = DrawOptions { check: false, ..DrawOptions::default() };
-            for &share in self.shares {
-                let drawn = styles.at(share)?.draw(&wanted, &options, &observer.muted())?;
-                rows.push(drawn.into_iter().flatten().map(|glyph| glyph.raster).collect());
+            for (index, &share) in self.shares.iter().enumerate() {
+                let drawn =
+                    styles.at(share)?.draw(&wanted, &options, &observer.part(index, self.shares.len()))?;
+                rows.push(drawn.iter().flatten().map(|glyph| glyph.raster.clone()).collect());
+                // The summary and the proof are of the first row.
+                if index == 0 {
+                    draft.insert(drawn);
+                }
             }
+        } else {
+            styles.at(self.shares[0])?.draw_into(&mut draft, &wanted, &options, observer)?;
         }
         self.save(&draft, &samples, &rows)
     }

@@ -93,9 +93,9 @@ impl Candidate {
             Self::Unchanged(sources) => return unchanged(sources, characters, size),
             Self::Generating(session) => session,
         };
-        let options = DrawOptions { check: false, ..DrawOptions::default() };
-        let drawn = session.draw(characters, &options, &observer.muted())?;
-        drawn.into_iter().map(|glyph| Ok(session.normalised_raster(&glyph?)?.resized(size))).collect()
+        let drawn = session.draw(characters, &DrawOptions::default(), &observer.muted())?;
+        let glyphs = drawn.into_iter().collect::<Result<Vec<_>, _>>()?;
+        Ok(session.normalised_rasters(&glyphs)?.iter().map(|raster| raster.resized(size)).collect())
     }
 }
 
