@@ -64,3 +64,9 @@ fn a_legacy_encoding_is_refused_by_name() {
         assert!(from_file(&bytes).unwrap_err().to_string().contains("encoding is not UTF-8"));
     }
 }
+
+#[test]
+fn only_punctuation_and_symbols_are_marks() {
+    assert!("，。「·-%℃□".chars().all(fontgen_data::is_mark));
+    assert!(!"永あ한A8々〇⺡⽔㇏\u{E000}\u{F0000}".chars().any(fontgen_data::is_mark));
+}

@@ -24,7 +24,10 @@ impl Script {
 }
 
 /// Whether `character` is punctuation or a symbol. The networks know strokes, and would damage its dots and
-/// filled shapes, so it never goes through one.
+/// filled shapes, so it never goes through one. Radicals and private-use characters, which in a CJK font are
+/// mostly rare letters, have strokes and are not marks.
 pub fn is_mark(character: char) -> bool {
-    !character.is_alphanumeric()
+    let is_radical_or_stroke = matches!(u32::from(character), 0x2E80..=0x2FDF | 0x31C0..=0x31E5);
+    let is_private_use = matches!(u32::from(character), 0xE000..=0xF8FF | 0xF_0000..);
+    !(character.is_alphanumeric() || is_radical_or_stroke || is_private_use)
 }
