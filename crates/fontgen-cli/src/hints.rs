@@ -96,6 +96,7 @@ fn train(error: &TrainError) -> Option<String> {
     match error {
         TrainError::Data(error) => data(error),
         TrainError::Model(error) => model(error),
+        TrainError::NoStartingModel { .. } => Some("`--init` names it".into()),
         TrainError::SizeMismatch { model, .. } => Some(format!("`fontgen dataset --size {model}` makes one")),
         _ => None,
     }

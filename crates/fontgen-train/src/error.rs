@@ -24,6 +24,8 @@ pub enum TrainError {
     Untrainable(Method),
     #[error("{path}: its glyphs are {pack} px, but the model's are {model} px. Make a pack of that size")]
     SizeMismatch { path: PathBuf, pack: usize, model: usize },
+    #[error("with `{setting}`, a new run must start from a trained model")]
+    NoStartingModel { setting: &'static str },
     #[error("{path}: is a {found} model, which {wanted} cannot start from. Give a {wanted} model")]
     OtherMethod { path: PathBuf, found: Method, wanted: Method },
     #[error("{path}: has other network settings than this run: {differences}. Leave them to the model file")]

@@ -43,11 +43,11 @@ pub(crate) fn sheet(
             shown.map(|pair| (Sample { character: pair.character, glyph: pair.source }, pair.target)).unzip();
         let generated = style.draw(&sources)?;
 
-        for (row, (label, glyphs)) in [("made", generated), ("real", real)].into_iter().enumerate() {
+        for (row, (label, glyphs)) in [("generated", generated), ("real", real)].into_iter().enumerate() {
             let top = (TITLE_HEIGHT + (2 * index + row) * size) as i64;
             sheet.write(
                 label_face,
-                &format!("{:.20}: {label}", design.name),
+                &format!("{:.15}: {label}", design.name),
                 18.0,
                 [8, top + size as i64 / 2],
             )?;

@@ -55,6 +55,9 @@ impl<T: Trainer> Setup<T> {
             return Err(TrainError::OtherNetwork { path, differences });
         }
         let requirements = T::requirements(&config.recipe)?;
+        if let Some(setting) = requirements.starting_model.filter(|_| init.is_none() && resumed.is_none()) {
+            return Err(TrainError::NoStartingModel { setting });
+        }
         check_size(&checkpoint, &pack)?;
         if let Some((old, _)) = &resumed {
             check_same_run(job, old, &checkpoint)?;

@@ -14,7 +14,7 @@ use std::path::Path;
 /// The named values of one step, for the log. The first is the whole loss, and every step has the same names.
 pub type Losses = Vec<(&'static str, f32)>;
 
-/// What a font must have to be trained on. Start from [`Requirements::new`].
+/// What a run needs, and what a font must have to be trained on. Start from [`Requirements::new`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Requirements {
@@ -22,12 +22,14 @@ pub struct Requirements {
     pub characters: usize,
     /// What must be known about a picture for it to count.
     pub labels: Labelled,
+    /// The setting, if any, because of which a new run must start from a trained model.
+    pub starting_model: Option<&'static str>,
 }
 
 impl Requirements {
-    /// From the two fields.
+    /// For a run that may start from random weights.
     pub fn new(characters: usize, labels: Labelled) -> Self {
-        Self { characters, labels }
+        Self { characters, labels, starting_model: None }
     }
 }
 

@@ -163,6 +163,7 @@ fn wrong_settings_are_named() {
         ("[recipe.batch]\naltered_share = 40", "altered_share"),
         ("save_every = 0", "save_every"),
         ("seed = 1\nsteps = = 2", "line 2"),
+        ("[recipe]\nsecond_phase = true", "must start from a trained model"),
         ("model = 3", "model"),
         ("[model]\nsize = 64", "the model's are 64 px"),
         ("skip_designs = ['font 9']", "font 9"),

@@ -101,7 +101,12 @@ impl Trainer for WarpTrainer {
 
     fn requirements(recipe: &Recipe) -> Result<Requirements, TrainError> {
         recipe.check()?;
-        Ok(Requirements::new(recipe.batch.characters(), Labelled::Required))
+        // The second phase freezes the teacher, which must have learned before.
+        let starting_model = recipe.second_phase.then_some("second_phase");
+        Ok(Requirements {
+            starting_model,
+            ..Requirements::new(recipe.batch.characters(), Labelled::Required)
+        })
     }
 
     fn new(
