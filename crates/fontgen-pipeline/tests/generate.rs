@@ -181,6 +181,21 @@ fn a_font_can_be_the_reference_and_the_source() {
 }
 
 #[test]
+fn a_fonts_references_keep_its_own_curves_unless_a_picture_replaces_them() {
+    let (folder, job) = new_job(SERIF, "永和道", 0, "永");
+    let first = generated(&job);
+    write_references(&folder.path().join("bold"), SANS, "和", 8);
+    let references = vec![job.output.clone(), folder.path().join("bold")];
+    let second = generated(&Job { references, output: folder.path().join("second.ttf"), ..job });
+    let points = |face: &Face, character| {
+        let outline = face.outline(character, face.placement()).unwrap().unwrap();
+        Vec::from_iter(outline.contours().iter().map(Vec::len))
+    };
+    assert!(points(&first, '永') == points(&second, '永') && points(&first, '道') == points(&second, '道'));
+    assert!(ink(&glyph(&second, '和', 64)) > 1.3 * ink(&glyph(&first, '和', 64)));
+}
+
+#[test]
 fn bad_outputs_are_refused_before_any_work() {
     let (folder, job) = new_job(SANS, "永", 0, "字");
     generated(&job);

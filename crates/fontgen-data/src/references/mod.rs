@@ -32,6 +32,8 @@ pub struct References {
     pub left_out: Vec<LeftOut>,
     /// The fonts that glyphs were taken from.
     pub fonts: Vec<Face>,
+    /// Those glyphs again, with their placements and outlines.
+    from_fonts: BTreeMap<char, Reference>,
 }
 
 /// A character's ink, as it was cut out of a page.
@@ -130,7 +132,13 @@ impl References {
 
     /// Each glyph as a [`Reference`], in code point order.
     pub fn into_vec(self) -> Vec<Reference> {
-        self.glyphs.into_iter().map(|(character, glyph)| Reference::new(character, glyph)).collect()
+        let Self { glyphs, mut from_fonts, .. } = self;
+        let reference = |(character, glyph)| match from_fonts.remove(&character) {
+            // A picture of the same character takes the place of a font's glyph.
+            Some(reference) if reference.raster == glyph => reference,
+            _ => Reference::new(character, glyph),
+        };
+        glyphs.into_iter().map(reference).collect()
     }
 
     fn add_font(&mut self, face: Face, observer: &Observer) -> Result<(), DataError> {
@@ -141,8 +149,9 @@ impl References {
             candidates = drawn.into_iter().filter(|&character| Script::of(character).is_some()).collect();
         }
         let chosen = Vec::from_iter(spread(&candidates, FONT_SAMPLES).copied());
-        for (&character, rendered) in chosen.iter().zip(face.render(&chosen, Self::SIDE)?) {
-            self.glyphs.extend(rendered.map(|rendered| (character, rendered.glyph)));
+        for reference in Reference::from_face(&face, &chosen, Self::SIDE)? {
+            self.glyphs.insert(reference.character, reference.raster.clone());
+            self.from_fonts.insert(reference.character, reference);
         }
         self.fonts.push(face);
         Ok(())
