@@ -66,7 +66,10 @@ def main() -> None:
         style, _, region = name.partition("-")
         rename(font, f"Fontgen {style.title()} {region.upper()}".strip())
         font.flavor = "woff2"
-        font.save(ASSETS / f"fontgen-assets-{'regions' if region else 'sources'}/fonts/{name}.woff2")
+        output = ASSETS / f"fontgen-assets-{'regions' if region else 'sources'}/fonts/{name}.woff2"
+        font.save(output)
+        # The catalogue reads this, so that it need not unpack the font.
+        output.with_suffix(".txt").write_text("".join(map(chr, sorted(font.getBestCmap()))), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ const LEAST_DOT: usize = 12;
 struct Patch {
     character: char,
     darkness: Plane,
-    /// The part of the darkness that runs upright for some length, and the part that runs level.
+    /// The part of the darkness that runs vertical for some length, and the part that runs horizontal.
     runs: [Plane; 2],
 }
 
@@ -67,17 +67,18 @@ impl Patch {
     /// The darkest run at the middle of each side of the box.
     fn edge_darkness(&self) -> Vec<f32> {
         let across = |edge: usize| edge - DRIFT..edge + DRIFT;
-        let upright =
+        let vertical =
             |edge| across(edge).map(|x| self.runs[0].values[SIDE * (SIDE / 3) + x]).fold(0.0, f32::max);
-        let level = |edge| across(edge).map(|y| self.runs[1].values[SIDE * y + SIDE / 3]).fold(0.0, f32::max);
-        [MARGIN, MARGIN + BOX].into_iter().flat_map(|edge| [upright(edge), level(edge)]).collect()
+        let horizontal =
+            |edge| across(edge).map(|y| self.runs[1].values[SIDE * y + SIDE / 3]).fold(0.0, f32::max);
+        [MARGIN, MARGIN + BOX].into_iter().flat_map(|edge| [vertical(edge), horizontal(edge)]).collect()
     }
 
     /// Takes away the runs that are where the form has a line, and are as faint as it. A stroke that
     /// crosses a line or lies along it stays.
     fn without_form(&self, line: f32) -> Plane {
         let guides = layout::guides(self.character);
-        let [upright, level] = [(0, X), (1, Y)].map(|(direction, across)| {
+        let [vertical, horizontal] = [(0, X), (1, Y)].map(|(direction, across)| {
             let lines = [(0.0, line), (1.0, line)]
                 .into_iter()
                 .chain(guides[direction].iter().map(|&share| (share, line / 2.0)));
@@ -97,7 +98,7 @@ impl Patch {
         });
         self.darkness
             .clone()
-            .zip(&upright.zip(&level, f32::max), |darkness, form| (darkness - form) / (1.0 - form))
+            .zip(&vertical.zip(&horizontal, f32::max), |darkness, form| (darkness - form) / (1.0 - form))
     }
 }
 

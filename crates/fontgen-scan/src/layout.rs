@@ -51,7 +51,7 @@ pub(crate) fn label(index: usize, placement: Placement) -> Rect {
     Rect::from_origin_size(pen + (EM * left, -EM * top), (EM * size, EM * size))
 }
 
-/// The upright and the level guides of a box, as shares of its side: a cross, or an x-height and a baseline.
+/// The vertical and the horizontal guides of a box, as shares of its side: a cross, or an x-height and a baseline.
 pub(crate) fn guides(character: char) -> [&'static [f64]; 2] {
     if Script::of(character).is_some() { [&[0.5], &[0.5]] } else { [&[], &[0.35, BASELINE]] }
 }

@@ -95,12 +95,12 @@ fn draw(characters: &[char], labels: &[Rendered], sheet: Size, title: &str) -> C
 }
 
 fn draw_box(content: &mut Content, frame: Rect, character: char) {
-    let [upright, level] = layout::guides(character);
+    let [vertical, horizontal] = layout::guides(character);
     let at = |x: f64, y: f64| Point::new(frame.x0 + x * frame.width(), frame.y0 + y * frame.height());
-    let lines = upright
+    let lines = vertical
         .iter()
         .map(|&x| (at(x, 0.0), at(x, 1.0)))
-        .chain(level.iter().map(|&y| (at(0.0, y), at(1.0, y))));
+        .chain(horizontal.iter().map(|&y| (at(0.0, y), at(1.0, y))));
     lines.for_each(|(from, to)| add_path(content, kurbo::Line::new(from, to)));
     content.set_line_width(LINE_WIDTH as f32).set_stroke_gray(1.0 - LINE_DARKNESS / 2.0).stroke();
     add_path(content, frame);

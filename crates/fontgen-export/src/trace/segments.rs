@@ -40,7 +40,7 @@ impl Piece<'_> {
     }
 
     /// Where the spline through `controls` turns back along an axis, if it does: the nearest sample, and the
-    /// level or upright tangent there.
+    /// horizontal or vertical tangent there.
     fn extremum(self, controls: &[Point]) -> Option<(usize, Vec2)> {
         let Line { p0, p1 } = self.chord();
         let spline = QuadSpline::new([&[p0], controls, &[p1]].concat());
@@ -143,7 +143,7 @@ fn longest_straight_run(points: &[Point], tolerance: f64) -> RangeInclusive<usiz
     start.min(end)..=end
 }
 
-/// Makes lines that are all but level or upright exactly so, which keeps small text crisp.
+/// Makes lines that are all but horizontal or vertical exactly so, which keeps small text crisp.
 pub(super) fn square_up(nodes: &mut [Node]) {
     const LARGEST_SHIFT: f64 = 0.15;
     const LARGEST_SLOPE: f64 = 0.03;
