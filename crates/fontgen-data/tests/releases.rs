@@ -117,7 +117,7 @@ fn a_missing_picture_shifts_no_label_and_a_line_end_is_no_character() {
 #[test]
 fn labels_that_may_be_wrong_are_refused() {
     let root = folders(|index, _| format!("{index:04}.png"));
-    assert!(pack(root.path(), &Labelling::Named).unwrap_err().to_string().contains("`--labels`"));
+    assert!(matches!(pack(root.path(), &Labelling::Named), Err(DataError::UnlabelledInFolder { .. })));
     for text in ["一口永国", "一口永国鬱字", "一\n口\n永\n国\n鬱"] {
         assert!(
             matches!(numbered(root.path(), text), Err(DataError::OtherLabels { pictures: 5, .. })),

@@ -144,11 +144,11 @@ fn bolder(glyph: &Glyph, radius: usize) -> Glyph {
 #[test]
 fn a_glyph_that_fails_the_check_is_drawn_again_and_the_better_attempt_is_kept() {
     // Simple references in a very bold pen, which clogs dense characters.
-    let simple = Reference::from_face(face("sans"), &Vec::from_iter("人大口山小中".chars()), 128).unwrap();
+    let simple = Reference::from_face(face("serif"), &Vec::from_iter("人大口山小中".chars()), 128).unwrap();
     let session = learn(&Vec::from_iter(
         simple.iter().map(|own| Reference::new(own.character, bolder(&own.raster, 5))),
     ));
-    let characters = Vec::from_iter(spread(&Vec::from_iter(NamedSet::Gb2312.characters()), 40).copied());
+    let characters = Vec::from_iter(spread(&Vec::from_iter(NamedSet::Gb2312.characters()), 200).copied());
     let first = draw(&session, &characters, &DrawOptions { check: false, ..DrawOptions::default() });
     let last = draw(&session, &characters, &DrawOptions::default());
 

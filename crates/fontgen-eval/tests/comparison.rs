@@ -51,7 +51,7 @@ fn folders_that_do_not_match_are_refused() {
         (&[("made/2.png", 32, 0)][..], "2.png, have no namesake"),
         (&[("real/other/1.png", 32, 0)], "1.png, have no namesake"),
         (&[("made/U+0031.png", 32, 0)], "stands for the same glyph"),
-        (&[("made/2.png", 64, 0), ("real/2.png", 32, 0)], "is 64 px, not 32"),
+        (&[("made/2.png", 64, 0), ("real/2.png", 32, 0)], "is 64 px, and the other pictures are 32 px"),
     ] {
         assert_refused(&folders(&[&[("made/1.png", 32, 0), ("real/1.png", 32, 0)], extra].concat()).1, cause);
     }

@@ -3,7 +3,7 @@
 use fontgen_data::{CharSet, Face, Glyph, NamedSet, spread};
 use fontgen_export::{FamilyName, Font, trace};
 use fontgen_models::bundled_sources;
-use fontgen_pipeline::{Coverage, Extent, Job, characters_in, complete, cut_out, generate};
+use fontgen_pipeline::{Adaptation, Coverage, Extent, Job, characters_in, complete, cut_out, generate};
 use std::path::PathBuf;
 
 const PHOTO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/references/photo.jpg");
@@ -51,27 +51,36 @@ fn a_font_of_many_glyphs_teaches_its_layout() {
     let (folder, sans) = (tempfile::tempdir().unwrap(), &bundled_sources().0[0]);
     let characters = Vec::from_iter(spread(&Vec::from_iter(NamedSet::Gb2312.characters()), 270).copied());
     let (missing, had) = characters.split_at(10);
-    let mut font = Font::new(FamilyName::new("Twisted").unwrap());
-    had.iter()
-        .zip(glyphs(sans, had, 128))
-        .for_each(|(&c, glyph)| assert!(font.insert(c, &trace(&twisted(&glyph)), sans.placement())));
-    std::fs::write(folder.path().join("old.ttf"), font.to_ttf().unwrap()).unwrap();
+    let twisted_font = |name: &str, characters: &[char]| {
+        let mut font = Font::new(FamilyName::new("Twisted").unwrap());
+        for (&character, glyph) in characters.iter().zip(glyphs(sans, characters, 128)) {
+            assert!(font.insert(character, &trace(&twisted(&glyph)), sans.placement()));
+        }
+        let path = folder.path().join(name);
+        std::fs::write(&path, font.to_ttf().unwrap()).unwrap();
+        path
+    };
+    let old = twisted_font("old.ttf", had);
+    // From a font, since rendering centres and scales each font's glyphs, the generated ones too.
+    let real = glyphs(&Face::open(&twisted_font("whole.ttf", &characters)).unwrap(), missing, 128);
+    let plain = glyphs(sans, missing, 128);
 
-    let mut job = Job::completing(folder.path().join("old.ttf"), folder.path().join("new.ttf"));
-    (job.characters, job.adaptation.steps) = (Some(CharSet::from_iter(characters.iter().copied())), 40);
-    assert_eq!(
-        complete(&job, Extent::Whole, |_| {}).unwrap().coverage,
-        Some(Coverage { had: 260, wanted: 270 })
-    );
-    let (generated, plain) =
-        (glyphs(&Face::open(&job.output).unwrap(), missing, 128), glyphs(sans, missing, 128));
-    let [to_plain, to_twisted] = [Glyph::clone, twisted].map(|shape| {
-        generated
-            .iter()
-            .zip(&plain)
-            .map(|(generated, plain)| generated.correlation(&shape(plain)))
-            .sum::<f32>()
-            / 10.0
+    let [untuned, tuned] = [0, 40].map(|steps| {
+        let job = Job {
+            characters: Some(CharSet::from_iter(characters.iter().copied())),
+            adaptation: Adaptation::with_steps(steps),
+            ..Job::completing(&old, folder.path().join("new.ttf"))
+        };
+        let coverage = complete(&job, Extent::Whole, |_| {}).unwrap().coverage;
+        assert_eq!(coverage, Some(Coverage { had: 260, wanted: 270 }));
+        let generated = glyphs(&Face::open(&job.output).unwrap(), missing, 128);
+        [&plain, &real].map(|others| {
+            generated.iter().zip(others).map(|(generated, other)| generated.correlation(other)).sum::<f32>()
+                / 10.0
+        })
     });
-    assert!(to_twisted > to_plain + 0.02, "{to_plain} and {to_twisted}");
+    let [to_plain, to_real] = tuned;
+    assert!(to_real > to_plain + 0.02, "{tuned:?}");
+    // Without steps the layout is already recalled from the references. Tuning must halve what is left.
+    assert!(to_real > 0.95 && 1.0 - to_real < (1.0 - untuned[1]) / 2.0, "{untuned:?} and {tuned:?}");
 }

@@ -2,7 +2,7 @@
 
 use crate::workspace::{TRAIN, Workspace};
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command};
 use std::thread::sleep;
 use std::time::Duration;
@@ -65,23 +65,34 @@ fn training_survives_twenty_kills_ctrl_c_and_a_full_disk() {
     assert!(broken == unbroken);
 }
 
+/// A run after a hangup. `action` is what it inherits for that signal: the tests may be under `nohup` too.
+#[allow(unsafe_code, reason = "no safe call sets a child's signal action")]
+fn after_hangup(workspace: &Workspace, action: libc::sighandler_t) -> Child {
+    let mut command = workspace.command(&format!("{TRAIN} -o broken --steps 1000000 -q"));
+    // SAFETY: `signal` may be called between `fork` and `exec`.
+    unsafe {
+        command.pre_exec(move || {
+            libc::signal(libc::SIGHUP, action);
+            Ok(())
+        });
+    }
+    let mut child = command.spawn().unwrap();
+    wait_for_steps(workspace, &mut child, 2);
+    Command::new("sh").arg("-c").arg(format!("kill -HUP {}", child.id())).status().unwrap();
+    wait_for_steps(workspace, &mut child, 50);
+    child
+}
+
 #[test]
 fn a_closed_terminal_saves_and_stops_unless_the_run_is_under_nohup() {
     let workspace = Workspace::for_training();
-    let hang_up =
-        |child: &Child| Command::new("sh").arg("-c").arg(format!("kill -HUP {}", child.id())).status();
-
-    let mut child = running(&workspace, 2);
-    hang_up(&child).unwrap();
-    assert!(child.wait().unwrap().success());
-
-    // This is what `nohup` does.
-    let mut child =
-        workspace.limited("trap '' HUP", &format!("{TRAIN} -o broken --steps 1000000 -q")).spawn().unwrap();
-    wait_for_steps(&workspace, &mut child, 2);
-    hang_up(&child).unwrap();
-    wait_for_steps(&workspace, &mut child, 10);
-    let ended = child.try_wait().unwrap();
-    child.kill().unwrap();
-    assert_eq!(ended, None);
+    let [plain, under_nohup] = [libc::SIG_DFL, libc::SIG_IGN].map(|action| {
+        let mut child = after_hangup(&workspace, action);
+        let status = child.try_wait().unwrap();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        status
+    });
+    assert!(plain.is_some_and(|status| status.success()));
+    assert_eq!(under_nohup, None);
 }

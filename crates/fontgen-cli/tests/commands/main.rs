@@ -34,10 +34,11 @@ fn refusals_exit_with_1_and_one_line() {
     workspace.write("gbk.txt", b"\xD3\xC0\xBA\xCD");
     workspace.write("empty.txt", " \n");
     workspace.write("made.ttf", "");
+    workspace.write("list.ttf", "字");
     let cases = [
         ("generate hand --chars-file gbk.txt -o made.ttf", "gbk.txt: its encoding"),
         ("generate hand --chars-file empty.txt -o made.ttf", "empty.txt: has no visible characters"),
-        ("generate hand --chars-file made.ttf -o made.ttf", "made.ttf: is both an input"),
+        ("generate hand --chars-file list.ttf -o list.ttf --force", "list.ttf: is both an input"),
         ("generate hand --model gbk.txt -o made.ttf", "gbk.txt: this is not a whole fontgen model"),
         ("generate hand --source gbk.txt -o made.ttf", "gbk.txt: this is not a font"),
         ("generate hnad -o made.ttf", "hnad: cannot be read"),
