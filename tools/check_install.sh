@@ -23,7 +23,7 @@ makes_a_font from-git
 (cd clone && cargo package --quiet --locked --no-verify --workspace --exclude fontgen-workspace)
 mkdir crates .cargo
 echo '[patch.crates-io]' >.cargo/config.toml
-for name in $(ls clone/crates); do
+for name in $(basename -a clone/{assets,crates}/*/); do
     archive=$(ls -t "$CARGO_TARGET_DIR/package/$name"-[0-9]*.crate | head -n 1)
     wc -c "$archive"
     (($(wc -c <"$archive") < 10000000))
@@ -49,14 +49,17 @@ stands_alone() {
 }
 
 above='fontgen-(train|eval|cli|scan|pipeline)|clap'
-stands_alone fontgen-data "$above|fontgen-export|burn" '
+stands_alone fontgen-data "$above|fontgen-(engine|export)|burn" '
     assert_eq!(fontgen_data::Glyph::new(2, vec![255; 4]).resized(8).ink(), [255; 64]);'
-stands_alone fontgen-export "$above|burn" '
+stands_alone fontgen-export "$above|fontgen-engine|burn" '
     assert!(fontgen_export::Font::new(fontgen_export::FamilyName::new("Empty")?).to_ttf()?.len() > 100);'
-stands_alone fontgen-models "$above|fontgen-export" '
+stands_alone fontgen-models "$above|fontgen-(engine|export)" '
     use fontgen_models::{Device, Model, Pair, Sample, bundled_sources};
     let model = Model::bundled(&Device::flex());
     let (character, sources) = (char::from_u32(0x6C38).unwrap(), bundled_sources());
     let glyph = sources.0[0].render(&[character], model.size())?.remove(0).unwrap().glyph;
     let style = model.style(&[Pair { character, source: glyph.clone(), target: glyph.clone() }])?;
     assert!(style.draw(&[Sample { character, glyph }])?[0].bounds().is_some());'
+stands_alone fontgen-engine "$above" '
+    use fontgen_engine::{Catalog, Device, Engine};
+    assert!(Engine::bundled(Catalog::bundled(), &Device::flex()).catalog().get("kai").is_some());'
