@@ -2,7 +2,7 @@
 //!
 //!     cargo bench --bench session [-- FONT]
 //!
-//! With a font, it also cancels the completion of that font.
+//! With a font, the cancelled job is the completion of that font.
 
 #![allow(clippy::print_stdout)]
 
@@ -39,14 +39,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         adaptation: Adaptation::with_steps(5),
         ..Job::new([REFERENCES], folder.path().join("font.ttf"))
     };
-    println!("generate, cancelled: at most {:.3} s", slowest_cancel(&job, |job| generate(job, |_| {}))?);
-    if let Some(font) = std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
-        let job = Job { references: vec![font.into()], ..job };
-        println!(
-            "complete, cancelled: at most {:.3} s",
+    let slowest = match std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
+        Some(font) => {
+            let job = Job { references: vec![font.into()], ..job };
             slowest_cancel(&job, |job| complete(job, Extent::Whole, |_| {}))?
-        );
-    }
+        }
+        None => slowest_cancel(&job, |job| generate(job, |_| {}))?,
+    };
+    println!("a cancelled job returns in at most {slowest:.3} s");
     Ok(())
 }
 
