@@ -32,25 +32,24 @@ fn generated(model: &Path, [references, text]: [&str; 2], font: usize, bolder: i
 #[test]
 fn two_sets_of_references_give_two_visibly_different_fonts_of_the_same_characters() {
     check(&["lf-font", "dg-font", "cf-font"], ["永和天地春水道家", "山河花明"]);
-    // The Hangul CF-Font blotches bold glyphs, as models/README.md says.
-    check(&["lf-font-hangul", "dg-font-hangul"], ["한글봄바람꽃별숲", "산물길눈"]);
+    check(&["lf-font-hangul", "dg-font-hangul", "cf-font-hangul"], ["한글봄바람꽃별숲", "산물길눈"]);
 }
 
 fn check(names: &[&str], [references, text]: [&str; 2]) {
-    let sans = glyphs(&bundled_sources().0[0], text);
+    let [serif, sans] = [1, 0].map(|font| glyphs(&bundled_sources().0[font], text));
     for model in names.iter().map(|name| format!("models/{name}.safetensors")) {
         assert!(std::fs::metadata(&model).unwrap().len() < 5_000_000, "{model}");
         let [light, bold] = [(1, 0), (0, 12)]
             .map(|(font, bolder)| generated(model.as_ref(), [references, text], font, bolder));
         let ink = |glyphs: &[Glyph]| glyphs.iter().flat_map(Glyph::coverage).sum::<f32>();
         assert!(ink(&bold) > 1.4 * ink(&light), "{model}: {} and {}", ink(&bold), ink(&light));
-        for (at, glyph) in light.iter().enumerate().chain(bold.iter().enumerate()) {
-            let similarity = |other: &usize| glyph.resized(32).correlation(&sans[*other].resized(32));
-            assert_eq!(
-                (0..sans.len()).max_by(|a, b| similarity(a).total_cmp(&similarity(b))),
-                Some(at),
-                "{model}"
-            );
+        // The real glyphs are those of the font that gave the references.
+        for (generated, real) in [(&light, &serif), (&bold, &sans)] {
+            for (at, glyph) in generated.iter().enumerate() {
+                let similarity = |other: &usize| glyph.resized(32).correlation(&real[*other].resized(32));
+                let nearest = (0..real.len()).max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
+                assert_eq!(nearest, Some(at), "{model}");
+            }
         }
     }
 }
