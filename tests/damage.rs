@@ -2,7 +2,7 @@
 
 #![allow(clippy::print_stdout, reason = "docs/results.md quotes these figures")]
 
-use fontgen_data::{Glyph, NamedSet, Observer, Pack, Reference, Sources, Split, islands, spread};
+use fontgen_data::{Glyph, NamedSet, Observer, Pack, Reference, Region, Sources, Split, islands, spread};
 use fontgen_engine::{Catalog, Checker, Engine, LearnOptions};
 use fontgen_models::warp_font::WarpFont;
 use fontgen_models::{Adaptation, Device, Pair, bundled_sources};
@@ -96,14 +96,15 @@ struct Tally(BTreeMap<&'static str, [usize; 2]>);
 
 impl Tally {
     /// Some of `glyphs` are the references, and the others are checked against the source that those choose.
-    fn add(&mut self, glyphs: BTreeMap<char, Glyph>, catalog: Catalog) {
+    fn add(&mut self, glyphs: BTreeMap<char, Glyph>, catalog: Catalog, region: Region) {
         let device = Device::flex();
         let random = &mut ChaCha8Rng::seed_from_u64(0);
         let observer = Observer::default();
         let characters = Vec::from_iter(glyphs.keys().copied());
         let references =
             Vec::from_iter(spread(&characters, REFERENCES).map(|c| Reference::new(*c, glyphs[c].clone())));
-        let options = LearnOptions { adaptation: Adaptation::with_steps(0), ..LearnOptions::default() };
+        let options =
+            LearnOptions { adaptation: Adaptation::with_steps(0), region, ..LearnOptions::default() };
         let session = Engine::bundled(catalog, &device).learn(&references, &options, &observer).unwrap();
         let sources = Sources(session.sources().iter().map(|source| source.face().clone()).collect());
         let sources = sources.render(&characters, SIDE).unwrap();
@@ -128,15 +129,18 @@ impl Tally {
         }
     }
 
-    /// `most_flagged` is a percentage of the real glyphs.
-    fn assert_good(mut self, most_flagged: f32) {
-        let share = |[flagged, all]: [usize; 2]| 100.0 * flagged as f32 / all as f32;
-        self.0
-            .iter()
-            .for_each(|(name, &counts)| println!("| {name} | {} | {:.1}% |", counts[1], share(counts)));
-        let real = share(self.0.remove(REAL).unwrap());
-        let caught = self.0.into_values().map(share).sum::<f32>() / DAMAGES.len() as f32;
-        assert!(real < most_flagged && caught >= 90.0, "{real} and {caught}");
+    /// `floors` are the least percentages that must be caught of each of the [`DAMAGES`].
+    fn assert_good(self, floors: [f32; 5]) {
+        let share = |name: &str| 100.0 * self.0[name][0] as f32 / self.0[name][1] as f32;
+        for (name, [_, all]) in &self.0 {
+            println!("| {name} | {all} | {:.1}% |", share(name));
+        }
+        let caught = DAMAGES.map(|(name, _)| share(name));
+        for (((name, _), caught), floor) in DAMAGES.into_iter().zip(caught).zip(floors) {
+            assert!(caught >= floor, "{name}: {caught}% are caught");
+        }
+        assert!(caught.iter().sum::<f32>() >= 90.0 * caught.len() as f32, "{caught:?}");
+        assert!(share(REAL) < 2.0, "{}% of the real glyphs are flagged", share(REAL));
     }
 }
 
@@ -150,9 +154,10 @@ fn damage_is_flagged_and_real_glyphs_pass() {
         tally.add(
             characters.into_iter().zip(glyphs).collect(),
             Catalog::default().with_own([fonts[source].clone()]),
+            Region::Mainland,
         );
     }
-    tally.assert_good(2.0);
+    tally.assert_good([85.0, 95.0, 98.0, 100.0, 100.0]);
 }
 
 #[test]
@@ -167,8 +172,9 @@ fn likewise_on_the_held_out_designs() {
         let characters = Vec::from_iter(font.characters.iter().copied().filter(|c| common.contains(c)));
         let glyphs =
             spread(&characters, REFERENCES + 200).map(|&c| (c, pack.glyph(index, c).unwrap().unwrap()));
-        tally.add(glyphs.collect(), Catalog::bundled());
+        // As in a job. Another region's form of a character really has other strokes.
+        let region = Region::usual_for(&font.characters.iter().copied().collect());
+        tally.add(glyphs.collect(), Catalog::bundled(), region);
     }
-    // Some of these fonts really build a character from other strokes than any source does.
-    tally.assert_good(3.5);
+    tally.assert_good([70.0, 85.0, 97.0, 100.0, 100.0]);
 }

@@ -14,7 +14,7 @@ const MEASURED: usize = 64;
 /// The share of the references that depart further than is taken for usual.
 const UNUSUAL_SHARE: f32 = 0.125;
 /// How much further than usual a glyph may depart.
-const SLACK: Departure = Departure { lost: 0.45, filled: 0.75 };
+const SLACK: Departure = Departure { lost: 0.45, filled: 0.78 };
 /// Lengths below are in pixels of a canvas this wide.
 const NOMINAL_SIDE: f32 = 128.0;
 /// No stroke of a CJK letter fits in a smaller square.
