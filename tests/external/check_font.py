@@ -12,7 +12,7 @@ import statistics
 from pathlib import Path
 
 import freetype
-from cases import REFERENCES, SOURCES, Case, gb2312, main
+from cases import REFERENCES, ROOT, SOURCES, Case, gb2312, main
 from fontTools.pens.areaPen import AreaPen
 from fontTools.pens.boundsPen import BoundsPen
 from fontTools.ttLib import TTFont
@@ -118,7 +118,9 @@ class AwkwardFont(FontCase):
         # The rare character is in no source, so it comes as a picture.
         rare = shutil.copy(REFERENCES / "和.png", self.folder / "U+20BB7.png")
         name = '我的 "字" </svg> 𠮷'
-        self.generate(rare, "--chars-file", self.folder / "list.txt", "--name", name, "--adapt-steps", "0")
+        # The tables are under test here, so the smallest model will do.
+        quick = ["--model", str(ROOT / "crates/fontgen-cli/tests/stored/model-1.safetensors"), "--adapt-steps", "0"]
+        self.generate(rare, "--chars-file", self.folder / "list.txt", "--name", name, *quick)
 
         self.assert_sanitises(self.path)
         font = TTFont(self.path)
