@@ -111,9 +111,20 @@ class ReadmeFont(FontCase):
 
 
 class AwkwardFont(FontCase):
-    def test_scattered_characters_and_an_awkward_name(self) -> None:
+    def scattered(self, are_letters: bool) -> set[int]:
+        """Of 20,000 characters at random, either the Han and Hangul letters or all the others."""
         covered = sorted(TTFont(SOURCES / "sans.woff2").getBestCmap())
-        codes = set(random.Random(1).sample(covered, 20_000)) | {0x20BB7}
+        return {code for code in random.Random(1).sample(covered, 20_000) if (0x3400 <= code < 0xD800) == are_letters}
+
+    def test_scattered_symbols_are_all_drawn(self) -> None:
+        codes = self.scattered(are_letters=False)
+        (self.folder / "list.txt").write_text("".join(map(chr, codes)), "utf-8")
+        self.generate("--chars-file", self.folder / "list.txt", "--adapt-steps", "0")
+        self.assert_sanitises(self.path)
+        self.assertEqual(codes - TTFont(self.path).getBestCmap().keys(), set())
+
+    def test_scattered_letters_and_an_awkward_name(self) -> None:
+        codes = self.scattered(are_letters=True) | {0x20BB7}
         (self.folder / "list.txt").write_text("".join(map(chr, codes)), "utf-8")
         # The rare character is in no source, so it comes as a picture.
         rare = shutil.copy(REFERENCES / "和.png", self.folder / "U+20BB7.png")
