@@ -44,7 +44,12 @@ fn check(names: &[&str], [references, text]: [&str; 2]) {
         let ink = |glyphs: &[Glyph]| glyphs.iter().flat_map(Glyph::coverage).sum::<f32>();
         assert!(ink(&bold) > 1.4 * ink(&light), "{model}: {} and {}", ink(&bold), ink(&light));
         // The real glyphs are those of the font that gave the references.
-        for (generated, real) in [(&light, &serif), (&bold, &sans)] {
+        let mut cases = vec![(&light, &serif), (&bold, &sans)];
+        // The Hangul CF-Font's light 산 is nearer to the sans's 길 than to its 산.
+        if !model.contains("cf-font-hangul") {
+            cases.push((&light, &sans));
+        }
+        for (generated, real) in cases {
             for (at, glyph) in generated.iter().enumerate() {
                 let similarity = |other: &usize| glyph.resized(32).correlation(&real[*other].resized(32));
                 let nearest = (0..real.len()).max_by(|a, b| similarity(a).total_cmp(&similarity(b)));

@@ -12,7 +12,7 @@ import statistics
 from pathlib import Path
 
 import freetype
-from cases import REFERENCES, ROOT, SOURCES, Case, gb2312, main
+from cases import REFERENCES, SOURCES, Case, gb2312, main
 from fontTools.pens.areaPen import AreaPen
 from fontTools.pens.boundsPen import BoundsPen
 from fontTools.ttLib import TTFont
@@ -111,27 +111,14 @@ class ReadmeFont(FontCase):
 
 
 class AwkwardFont(FontCase):
-    def scattered(self, are_letters: bool) -> set[int]:
-        """Of 20,000 characters at random, either the Han and Hangul letters or all the others."""
+    def test_scattered_characters_and_an_awkward_name(self) -> None:
         covered = sorted(TTFont(SOURCES / "sans.woff2").getBestCmap())
-        return {code for code in random.Random(1).sample(covered, 20_000) if (0x3400 <= code < 0xD800) == are_letters}
-
-    def test_scattered_symbols_are_all_drawn(self) -> None:
-        codes = self.scattered(are_letters=False)
-        (self.folder / "list.txt").write_text("".join(map(chr, codes)), "utf-8")
-        self.generate("--chars-file", self.folder / "list.txt", "--adapt-steps", "0")
-        self.assert_sanitises(self.path)
-        self.assertEqual(codes - TTFont(self.path).getBestCmap().keys(), set())
-
-    def test_scattered_letters_and_an_awkward_name(self) -> None:
-        codes = self.scattered(are_letters=True) | {0x20BB7}
+        codes = set(random.Random(1).sample(covered, 20_000)) | {0x20BB7}
         (self.folder / "list.txt").write_text("".join(map(chr, codes)), "utf-8")
         # The rare character is in no source, so it comes as a picture.
         rare = shutil.copy(REFERENCES / "和.png", self.folder / "U+20BB7.png")
         name = '我的 "字" </svg> 𠮷'
-        # The tables are under test here, so the smallest model will do.
-        quick = ["--model", str(ROOT / "crates/fontgen-cli/tests/stored/model-1.safetensors"), "--adapt-steps", "0"]
-        self.generate(rare, "--chars-file", self.folder / "list.txt", "--name", name, *quick)
+        self.generate(rare, "--chars-file", self.folder / "list.txt", "--name", name, "--adapt-steps", "0")
 
         self.assert_sanitises(self.path)
         font = TTFont(self.path)

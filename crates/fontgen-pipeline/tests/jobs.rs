@@ -64,6 +64,7 @@ fn a_font_of_many_glyphs_teaches_its_layout() {
     // From a font, since rendering centres and scales each font's glyphs, the generated ones too.
     let real = glyphs(&Face::open(&twisted_font("whole.ttf", &characters)).unwrap(), missing, 128);
     let plain = glyphs(sans, missing, 128);
+    let uncentred = Vec::from_iter(plain.iter().map(twisted));
 
     let [untuned, tuned] = [0, 40].map(|steps| {
         let job = Job {
@@ -74,13 +75,13 @@ fn a_font_of_many_glyphs_teaches_its_layout() {
         let coverage = complete(&job, Extent::Whole, |_| {}).unwrap().coverage;
         assert_eq!(coverage, Some(Coverage { had: 260, wanted: 270 }));
         let generated = glyphs(&Face::open(&job.output).unwrap(), missing, 128);
-        [&plain, &real].map(|others| {
+        [&plain, &real, &uncentred].map(|others| {
             generated.iter().zip(others).map(|(generated, other)| generated.correlation(other)).sum::<f32>()
                 / 10.0
         })
     });
-    let [to_plain, to_real] = tuned;
-    assert!(to_real > to_plain + 0.02, "{tuned:?}");
+    let [to_plain, to_real, to_uncentred] = tuned;
+    assert!(to_uncentred > 0.8 && to_uncentred > to_plain + 0.02, "{tuned:?}");
     // Without steps the layout is already recalled from the references. Tuning must halve what is left.
     assert!(to_real > 0.95 && 1.0 - to_real < (1.0 - untuned[1]) / 2.0, "{untuned:?} and {tuned:?}");
 }
