@@ -2,7 +2,7 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use fontgen_data::{CharSet, FileKind, Glyph, Sheet, spread};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 const SHOWN_REFERENCES: usize = 96;
 const SIZES: [u32; 5] = [64, 40, 24, 16, 12];
@@ -58,7 +58,7 @@ impl Proof<'_> {
                 head {
                     meta charset="utf-8";
                     title { (self.family) }
-                    style { "@font-face{font-family:proofed;src:url(data:font/ttf;base64," (font) ")}" (PreEscaped(STYLE)) }
+                    style { "@font-face{font-family:proofed;src:url(data:font/ttf;base64," (font) ")}" (Html::from_already_escaped_const(STYLE)) }
                 }
                 body {
                     h1 { (self.family) }
@@ -106,7 +106,7 @@ fn code(character: char) -> String {
     format!("U+{:04X}", u32::from(character))
 }
 
-fn picture(character: char, glyph: &Glyph) -> Markup {
+fn picture(character: char, glyph: &Glyph) -> Html {
     let png = Sheet::of(&glyph.resized(128)).to_png().expect("writing to memory cannot fail");
     html! { img src={ "data:image/png;base64," (BASE64_STANDARD.encode(png)) } alt=(character) title=(character); }
 }

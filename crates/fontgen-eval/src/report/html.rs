@@ -5,7 +5,7 @@ use crate::Metric;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use fontgen_data::FileKind;
 use fontgen_data::Sheet;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 const PLOTTED: [Metric; 5] =
     [Metric::L1, Metric::LpipsVgg, Metric::LpipsAlex, Metric::AccuracyS, Metric::AccuracyC];
@@ -26,7 +26,7 @@ impl Report {
         html! {
             (DOCTYPE)
             html lang="en" {
-                head { meta charset="utf-8"; title { "fontgen evaluation" } style { (PreEscaped(STYLE)) } }
+                head { meta charset="utf-8"; title { "fontgen evaluation" } style { (Html::from_already_escaped_const(STYLE)) } }
                 body {
                     h1 { "Evaluation" }
                     p { "Scored at " (self.size) " px. ± is the standard deviation over draws of the references. \
@@ -62,7 +62,7 @@ fn plotted(table: &Table) -> impl Iterator<Item = Metric> {
     table.metrics().into_iter().filter(|metric| PLOTTED.contains(metric))
 }
 
-fn section(table: &Table) -> Markup {
+fn section(table: &Table) -> Html {
     let picture = |strip: &Vec<_>| {
         let png = Sheet::grid(std::slice::from_ref(strip)).to_png().expect("writing to memory cannot fail");
         format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png))
@@ -81,7 +81,7 @@ fn section(table: &Table) -> Markup {
     }
 }
 
-fn grid(cells: &[Vec<String>]) -> Markup {
+fn grid(cells: &[Vec<String>]) -> Html {
     html! {
         div.wide { table.scores {
             tr { @for heading in &cells[0] { th { (heading) } } }

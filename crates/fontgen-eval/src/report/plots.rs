@@ -2,7 +2,7 @@
 
 use super::Table;
 use crate::{Metric, Score};
-use maud::{Markup, html};
+use maud::{Html, html};
 
 /// Two greys for the baselines, and then Okabe and Ito's, which colour-blind readers tell apart.
 const COLOURS: [&str; 10] =
@@ -16,14 +16,14 @@ fn colour(row: usize) -> &'static str {
     COLOURS[row % COLOURS.len()]
 }
 
-pub(super) fn key(table: &Table) -> Markup {
+pub(super) fn key(table: &Table) -> Html {
     html! { p { @for (index, row) in table.rows.iter().enumerate().filter(|(_, row)| !row.scores.is_empty()) {
         span.key { span style={ "color:" (colour(index)) } { "■ " } (row.name) } " "
     } } }
 }
 
 /// A bar for each row, with a whisker of one deviation.
-pub(super) fn bars(table: &Table, metric: Metric) -> Markup {
+pub(super) fn bars(table: &Table, metric: Metric) -> Html {
     let scores = Vec::from_iter(
         table.rows.iter().enumerate().filter_map(|(index, row)| Some((index, *row.scores.get(&metric)?))),
     );
@@ -37,7 +37,7 @@ pub(super) fn bars(table: &Table, metric: Metric) -> Markup {
 }
 
 /// A line for each row, through tables that are evenly spaced.
-pub(super) fn sweep(tables: &[&Table], metric: Metric) -> Markup {
+pub(super) fn sweep(tables: &[&Table], metric: Metric) -> Html {
     let axis = Axis::over(
         metric,
         tables.iter().flat_map(|table| &table.rows).filter_map(|row| row.scores.get(&metric)),
@@ -76,7 +76,7 @@ impl Axis {
         (10.0 * (TOP + HEIGHT * (self.most - value) / (self.most - self.least))).round() / 10.0
     }
 
-    fn around(&self, marks: Markup) -> Markup {
+    fn around(&self, marks: Html) -> Html {
         html! { svg width=(LEFT + WIDTH) height=(TOP + HEIGHT + 20.0) role="img" aria-label=(self.metric.label()) {
             text x=(LEFT) y="12" font-weight="bold" { (self.metric.label()) }
             @for value in [self.least, self.least.midpoint(self.most), self.most] {
