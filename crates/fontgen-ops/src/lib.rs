@@ -2,7 +2,7 @@
 //!
 //! Each has one portable definition in plain Burn, which runs on every backend, and a threaded,
 //! vectorised kernel that takes over for 32-bit floats on the CPU. Both have gradients, and a
-//! kernel's result does not depend on the number of threads.
+//! kernel's result does not depend on the number of threads. On LibTorch, the costliest ones are LibTorch's own.
 //!
 //! Feature maps are channels-last: `[batch, height, width, channels]`.
 //!
@@ -21,6 +21,8 @@ mod bilinear;
 mod buffer;
 mod conv;
 mod device;
+#[cfg(feature = "tch")]
+mod libtorch;
 mod norm;
 mod operation;
 mod pool;

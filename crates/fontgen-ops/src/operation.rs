@@ -16,6 +16,12 @@ pub(crate) trait Operation<const N: usize>: Copy + Debug + Send + 'static {
     /// The definition, in operations that every backend has and can differentiate.
     fn portable(self, inputs: [Tensor<4>; N]) -> Tensor<4>;
 
+    /// The same in LibTorch's own operations, where they are much faster.
+    #[cfg(feature = "tch")]
+    fn libtorch(self, _: &[tch::Tensor; N]) -> Option<tch::Tensor> {
+        None
+    }
+
     fn forward(self, level: Level, inputs: [View; N]) -> Buffer;
 
     /// The gradient of at least each `wanted` input, given that of the output.
@@ -52,6 +58,10 @@ pub(crate) fn apply_at<const N: usize>(
     if inputs.iter().any(Tensor::is_autodiff) {
         inputs = inputs.map(Tensor::autodiff);
     }
+    #[cfg(feature = "tch")]
+    if let Some(output) = crate::libtorch::apply(operation, &inputs) {
+        return output;
+    }
     if let Some(inputs) = primitives::<Flex, N>(&inputs) {
         let inputs = inputs.map(|input| input.to_contiguous());
         let output = operation.forward(level, inputs.each_ref().map(View::of));
@@ -71,7 +81,9 @@ pub(crate) fn apply_at<const N: usize>(
 }
 
 /// The tensors as `B`'s own, if all are non-empty 32-bit floats on that backend.
-fn primitives<B: Backend, const N: usize>(inputs: &[Tensor<4>; N]) -> Option<[B::FloatTensorPrimitive; N]>
+pub(crate) fn primitives<B: Backend, const N: usize>(
+    inputs: &[Tensor<4>; N],
+) -> Option<[B::FloatTensorPrimitive; N]>
 where
     DispatchTensor: DispatchKindConversion<B>,
 {

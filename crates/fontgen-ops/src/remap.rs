@@ -125,6 +125,17 @@ impl Operation<1> for Remap {
         })
     }
 
+    #[cfg(feature = "tch")]
+    fn libtorch(self, [input]: &[tch::Tensor; 1]) -> Option<tch::Tensor> {
+        match self {
+            Self::Enlarge { factor, border } => {
+                Some(crate::libtorch::functions::enlarge(input, factor, border))
+            }
+            Self::Halve => Some(crate::libtorch::functions::average_pool(input)),
+            _ => None,
+        }
+    }
+
     fn forward(self, level: Level, [input]: [View; 1]) -> Buffer {
         let [batch, height, width, channels] = input.dims;
         let [(rows, height), (columns, width)] = [height, width].map(|size| self.links(size));

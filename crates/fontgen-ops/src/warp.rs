@@ -160,6 +160,11 @@ impl Operation<2> for Warp {
         bilinear::sample(image, positions).reshape([batch, height, width, 1])
     }
 
+    #[cfg(feature = "tch")]
+    fn libtorch(self, inputs: &[tch::Tensor; 2]) -> Option<tch::Tensor> {
+        Some(crate::libtorch::functions::warp(inputs))
+    }
+
     fn forward(self, level: Level, [image, flow]: [View; 2]) -> Buffer {
         let [_, height, width, _] = image.dims;
         Buffer::build(image.dims, height, |item, _, output| {

@@ -78,6 +78,11 @@ impl Operation<3> for Conv {
         module::conv2d(input, weight, Some(bias.flatten(0, 3)), options).permute([0, 2, 3, 1])
     }
 
+    #[cfg(feature = "tch")]
+    fn libtorch(self, inputs: &[tch::Tensor; 3]) -> Option<tch::Tensor> {
+        Some(crate::libtorch::functions::conv2d(inputs, self.stride, self.padding))
+    }
+
     fn forward(self, level: Level, [input, weight, bias]: [View; 3]) -> Buffer {
         correlate(level, input, weight.values, bias.values, self.window(input.dims, weight.dims))
     }

@@ -96,6 +96,11 @@ impl Operation<2> for Normalise {
         output.clone().mask_where(output.lower_equal(floor.clone()), floor)
     }
 
+    #[cfg(feature = "tch")]
+    fn libtorch(self, inputs: &[tch::Tensor; 2]) -> Option<tch::Tensor> {
+        Some(crate::libtorch::functions::normalise(inputs, self.centred, self.epsilon))
+    }
+
     fn forward(self, level: Level, [input, affine]: [View; 2]) -> Buffer {
         let channels = Channels { level, count: input.dims[3] };
         Buffer::build(input.dims, input.dims[1], |item, _, output| {

@@ -65,6 +65,11 @@ impl Operation<4> for Deformable {
         conv2d(sampled.reshape([batch, rows, columns, taps * channels]), weight, bias.flatten(0, 3), 1, 0)
     }
 
+    #[cfg(feature = "tch")]
+    fn libtorch(self, inputs: &[tch::Tensor; 4]) -> Option<tch::Tensor> {
+        Some(crate::libtorch::functions::deformable_conv2d(inputs, self.0.stride, self.0.padding))
+    }
+
     fn forward(self, level: Level, [input, field, weight, bias]: [View; 4]) -> Buffer {
         let ([batch, height, width, _], outputs) = (field.dims, bias.values.len());
         let (window, depth) = (self.0.window(input.dims, weight.dims), weight.values.len() / outputs);
