@@ -56,6 +56,7 @@ impl Summary {
         for Omission { character, reason } in draft.omissions() {
             match reason {
                 Reason::Model(obstacle) => undrawable.entry(obstacle).or_default().push(character),
+                Reason::Blank => undrawable.entry("they came out with no ink").or_default().push(character),
                 _ => missing.push(character),
             }
         }
