@@ -112,6 +112,16 @@ fn characters_without_a_source_are_listed_and_left_out() {
 }
 
 #[test]
+fn a_glyph_that_comes_out_blank_is_not_blamed_on_the_sources() {
+    // At this model's 32 px, the dash is too thin to trace.
+    let model = concat!(env!("CARGO_MANIFEST_DIR"), "/../fontgen-cli/tests/stored/model-1.safetensors");
+    let (_folder, job) = new_job(SANS, "永", 0, "字—😀");
+    let summary = generate(&Job { model: Some(model.into()), ..job }, |_| {}).unwrap();
+    assert_eq!(summary.missing, ['😀']);
+    assert_eq!(Vec::from_iter(summary.undrawable.into_values()), [['—']]);
+}
+
+#[test]
 fn five_hundred_references_work() {
     let characters = String::from_iter(NamedSet::Gb2312.characters().into_iter().step_by(13).take(500));
     let (_folder, mut job) = new_job(SERIF, &characters, 0, "字");

@@ -71,7 +71,7 @@ pub(super) fn fit(piece: Piece, controls: usize, tolerance: f64) -> Result<Vec<P
 
     // Each unknown moves one control point in one direction. At a smooth end, only along the tangent.
     let mut unknowns = Vec::with_capacity(UNKNOWNS);
-    for control in 1..=controls {
+    for (control, point) in (1..=controls).zip(&mut spline.points[1..]) {
         let (start, end) = (piece.start.filter(|_| control == 1), piece.end.filter(|_| control == controls));
         let (anchor, directions) = match (start, end) {
             (Some(start), Some(end)) => {
@@ -81,7 +81,7 @@ pub(super) fn fit(piece: Piece, controls: usize, tolerance: f64) -> Result<Vec<P
             (None, Some(end)) => (chord.p1, vec![end]),
             (None, None) => (chord.p0, vec![Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0)]),
         };
-        spline.points[control] = anchor.to_vec2();
+        *point = anchor.to_vec2();
         unknowns.extend(directions.into_iter().map(|direction| (control, direction)));
     }
 
