@@ -16,7 +16,7 @@ pub(crate) trait Operation<const N: usize>: Copy + Debug + Send + 'static {
     /// The definition, in operations that every backend has and can differentiate.
     fn portable(self, inputs: [Tensor<4>; N]) -> Tensor<4>;
 
-    /// The same in LibTorch's own operations, where they are much faster.
+    /// The same in LibTorch's own operations, if it has them.
     #[cfg(feature = "tch")]
     fn libtorch(self, _: &[tch::Tensor; N]) -> Option<tch::Tensor> {
         None
