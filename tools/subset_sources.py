@@ -1,10 +1,13 @@
 #!/usr/bin/env python3
-"""Rebuild the bundled source fonts from the fetched corpus. Needs fonttools and brotli."""
+"""Rebuild the bundled source fonts from the fetched corpus. Needs fonttools, brotli and `npm`."""
 
 import argparse
+import io
 import unicodedata
+from collections import ChainMap
 from pathlib import Path
 
+from fetch_corpus import download
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
@@ -25,8 +28,21 @@ SOURCES = {
     "kai-jp": ("fonts-klee/usr/share/fonts/truetype/klee/KleeOne-Regular.ttf", 0, JIS),
     "sans-tw": (SANS, 3, BIG5),
     "serif-tw": (SERIF, 3, BIG5),
+    "serif-hk": (SERIF, 4, BIG5),
+    "serif-kr": (SERIF, 1, [("euc_kr", 0xCAA1, 0xFDFE)]),
 }
+# These builds of Noto Sans keep each stroke as a contour of its own.
+STROKE_FONTS = {
+    "cn": ("SC", "0.4.4"),
+    "tw": ("TC", "0.4.3"),
+    "hk": ("HK", "0.4.3"),
+    "jp": ("JP", "0.4.4"),
+    "kr": ("KR", "0.4.3"),
+}
+# As `Region::with_fallbacks` has them.
+FALLBACKS = {"cn": [], "tw": ["cn"], "hk": ["tw", "cn"], "jp": ["cn"], "kr": ["jp", "cn"]}
 ALL_HANGUL = range(0xAC00, 0xD7A4)
+JAMO = range(0x3131, 0x3164)
 RANGES = [(0x21, 0x7E), (0xA1, 0xFF), (0x2013, 0x2026), (0x3001, 0x301C), (0x30FB, 0x30FC), (0xFF01, 0xFF5E)]
 
 
@@ -35,6 +51,10 @@ def characters(letters: Codes) -> set[int]:
     for encoding, first, last in SYMBOLS + letters:
         text += "".join(code.to_bytes(2).decode(encoding, "ignore") for code in range(first, last + 1))
     return {ord(char) for char in text if unicodedata.category(char)[0] not in "CZ"}
+
+
+def is_han(code: int) -> bool:
+    return 0x3400 <= code <= 0x4DBF or 0x4E00 <= code <= 0x9FFF or 0xF900 <= code <= 0xFAFF or code >= 0x20000
 
 
 def rename(font: TTFont, family: str) -> None:
@@ -50,26 +70,59 @@ def rename(font: TTFont, family: str) -> None:
         cff.topDictIndex[0].FullName = cff.topDictIndex[0].FamilyName = family
 
 
+def save(font: TTFont, codes: set[int], family: str, output: Path) -> None:
+    options = subset.Options(layout_features=[], hinting=False, desubroutinize=True, name_IDs=["*"])
+    options.drop_tables += ["GSUB", "GPOS", "GDEF", "BASE", "VORG", "vhea", "vmtx", "STAT"]
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(unicodes=codes)
+    subsetter.subset(font)
+    rename(font, family)
+    font.flavor = "woff2"
+    font.save(output)
+    # The catalogue reads this, so that it need not unpack the font.
+    output.with_suffix(".txt").write_text("".join(map(chr, sorted(font.getBestCmap()))), encoding="utf-8")
+
+
+def stroke_font(region: str) -> TTFont:
+    name, version = STROKE_FONTS[region]
+    with download("npm", f"@expo-google-fonts/noto-sans-{name.lower()}", version) as archive:
+        member = archive.extractfile(f"package/400Regular/NotoSans{name}_400Regular.ttf")
+        return TTFont(io.BytesIO(member.read() if member else b""), recalcTimestamp=False, recalcBBoxes=False)
+
+
+def save_stroke_fonts() -> dict[str, set[int]]:
+    """Gives each region's Han characters whose forms differ from those that it falls back on."""
+    folder = ASSETS / "fontgen-assets-strokes/fonts"
+    glyphs: dict[str, dict[int, bytes]] = {}
+    own: dict[str, set[int]] = {}
+    for region, fallbacks in FALLBACKS.items():
+        font = stroke_font(region)
+        han = {code: name for code, name in font.getBestCmap().items() if is_han(code)}
+        glyphs[region] = {code: font["glyf"].glyphs[name].data for code, name in han.items()}
+        inherited = ChainMap(*(glyphs[fallback] for fallback in fallbacks))
+        own[region] = {code for code, glyph in glyphs[region].items() if inherited.get(code) != glyph}
+        save(font, own[region], f"Fontgen Strokes {region.upper()}", folder / f"{region}.woff2")
+    save(stroke_font("kr"), {*ALL_HANGUL, *JAMO}, "Fontgen Strokes Hangul", folder / "hangul.woff2")
+    return own
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, nargs="?", default=Path("data/corpus"))
     corpus: Path = parser.parse_args().corpus
 
-    options = subset.Options(layout_features=[], hinting=False, desubroutinize=True, name_IDs=["*"])
-    options.drop_tables += ["GSUB", "GPOS", "GDEF", "BASE", "VORG", "vhea", "vmtx"]
+    own_forms = save_stroke_fonts()
     for name, (path, face, letters) in SOURCES.items():
-        font = TTFont(corpus / path, fontNumber=face, recalcTimestamp=False, recalcBBoxes=False)
-        subsetter = subset.Subsetter(options)
-        # The kai's original lacks the rare syllables.
-        subsetter.populate(unicodes=characters(letters).union(ALL_HANGUL if name in ("sans", "serif") else []))
-        subsetter.subset(font)
         style, _, region = name.partition("-")
-        rename(font, f"Fontgen {style.title()} {region.upper()}".strip())
-        font.flavor = "woff2"
+        codes = characters(letters)
+        if region in ("hk", "kr"):
+            codes &= own_forms[region]
+        # The kai's original lacks the rare syllables.
+        if name in ("sans", "serif"):
+            codes.update(ALL_HANGUL)
+        font = TTFont(corpus / path, fontNumber=face, recalcTimestamp=False, recalcBBoxes=False)
         output = ASSETS / f"fontgen-assets-{'regions' if region else 'sources'}/fonts/{name}.woff2"
-        font.save(output)
-        # The catalogue reads this, so that it need not unpack the font.
-        output.with_suffix(".txt").write_text("".join(map(chr, sorted(font.getBestCmap()))), encoding="utf-8")
+        save(font, codes, f"Fontgen {style.title()} {region.upper()}".strip(), output)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
-//! Source fonts with the character forms of Japan and of Taiwan, as WOFF2 files.
+//! Source fonts with the character forms of Japan, Taiwan, Hong Kong and Korea, as WOFF2 files.
 //!
-//! They are renamed subsets of fonts under the SIL Open Font License 1.1; see [`LICENCE`]. Each has its
-//! region's national set, kana, ASCII and punctuation.
+//! They are renamed subsets of fonts under the SIL Open Font License 1.1; see [`LICENCE`]. Japan's and
+//! Taiwan's have their national set, kana, ASCII and punctuation.
 //!
 //! ```
 //! assert!(fontgen_assets_regions::JAPAN.iter().all(|font| font.starts_with(b"wOF2")));
@@ -25,5 +25,13 @@ pub static JAPAN_COVERAGE: [&str; 3] = [
 /// Likewise for [`TAIWAN`].
 pub static TAIWAN_COVERAGE: [&str; 2] =
     [include_str!("../fonts/sans-tw.txt"), include_str!("../fonts/serif-tw.txt")];
+/// Those of common Big5 that Hong Kong writes differently from Taiwan, from Noto Serif CJK HK Medium.
+pub static HONG_KONG: &[u8] = include_bytes!("../fonts/serif-hk.woff2");
+/// The characters that it maps.
+pub static HONG_KONG_COVERAGE: &str = include_str!("../fonts/serif-hk.txt");
+/// The hanja that Korea writes differently from Japan, from Noto Serif CJK KR Medium.
+pub static KOREA: &[u8] = include_bytes!("../fonts/serif-kr.woff2");
+/// The characters that it maps.
+pub static KOREA_COVERAGE: &str = include_str!("../fonts/serif-kr.txt");
 /// The fonts' copyright notices and licence.
 pub static LICENCE: &str = include_str!("../OFL.txt");

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(crate) struct Characters {
-    /// Named sets, joined by commas: gb2312, big5, jis0208, ks2350, hangul, kana, ascii, punctuation
+    /// Named sets, joined by commas: gb2312, gbk, big5, big5-full, hkscs, jis0208, jis0213, ext-a, ks2350,
+    /// hangul, hanja, kana, ascii, punctuation
     #[arg(long = "chars", value_name = "SETS", value_delimiter = ',')]
     sets: Vec<NamedSet>,
     /// The characters of a text file, such as a list or a novel

@@ -9,8 +9,8 @@ use fontgen_pipeline::{Adaptation, Job, Summary};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-const REGIONS: [(&str, Region); 3] =
-    [("mainland", Region::Mainland), ("taiwan", Region::Taiwan), ("japan", Region::Japan)];
+const REGIONS: [(&str, Region); 5] =
+    [("mainland", Region::Mainland), ("taiwan", Region::Taiwan), ("hong-kong", Region::HongKong), ("japan", Region::Japan), ("korea", Region::Korea)];
 
 #[derive(clap::Args)]
 pub(crate) struct Drawing {
@@ -22,6 +22,9 @@ pub(crate) struct Drawing {
     /// A font to take strokes from, before the bundled ones (font.ttc#2 picks a face)
     #[arg(long = "source", value_name = "FONT")]
     sources: Vec<PathBuf>,
+    /// A font for the characters that all others lack
+    #[arg(long = "fallback-source", value_name = "FONT")]
+    fallback_sources: Vec<PathBuf>,
     /// Whose forms of the Han characters [default: that of the national set that holds most of them]
     #[arg(long, value_parser = choice(REGIONS), ignore_case = true)]
     region: Option<Region>,
@@ -49,11 +52,12 @@ impl Drawing {
         expand: fn(NamedSet) -> CharSet,
         common: &Common,
     ) -> crate::Result<Job> {
-        let Self { characters, model, sources, region, name, adapt_steps, svg, proof, overwrite } = self;
+        let Self { characters, model, sources, fallback_sources, region, name, adapt_steps, svg, proof, overwrite } = self;
         let job = Job {
             characters: characters.resolve(expand)?,
             model,
             sources,
+            fallback_sources,
             region,
             family: name,
             adaptation: Adaptation {
@@ -89,7 +93,7 @@ pub(crate) fn show_notes(summary: &Summary, console: &Console) {
     }
     if !summary.missing.is_empty() {
         let (count, list) = (summary.missing.len(), excerpt(&summary.missing, 500));
-        console.note(format_args!("left out {count} that no source font has (`--source` adds one): {list}"));
+        console.note(format_args!("left out {count} that no source font has (`--fallback-source` adds one): {list}"));
     }
     if summary.redrawn > 0 {
         console.note(format_args!(

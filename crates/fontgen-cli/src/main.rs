@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod drawing;
 mod hints;
+mod own_parts;
 mod signals;
 
 use clap::{Parser, Subcommand};

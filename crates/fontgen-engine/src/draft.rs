@@ -1,11 +1,18 @@
 //! A font being put together, and the account of what is in it.
 
 use crate::{Drawn, Finding, Omission, Provenance, Reason, Source};
+use fontgen_data::kurbo::Shape;
 use fontgen_data::Face;
-use fontgen_export::{FamilyName, Font};
+use fontgen_export::{FamilyName, Font, Mark};
 use fontgen_models::Model;
 use fontgen_models::cf_font::Basis;
+use fontgen_parts::{Need, Suggestion};
 use std::collections::{BTreeMap, BTreeSet};
+
+/// The colours that a font editor marks generated glyphs with.
+const OWN: [f32; 3] = [0.5, 0.9, 0.5];
+const SOURCED: [f32; 3] = [1.0, 0.85, 0.3];
+const DOUBTFUL: [f32; 3] = [1.0, 0.4, 0.4];
 
 /// Collects glyphs into a font. It keeps their outlines, and not their pictures.
 #[derive(Clone, Debug)]
@@ -13,6 +20,7 @@ pub struct Draft {
     font: Font,
     entries: BTreeMap<char, Entry>,
     omissions: BTreeMap<char, Reason>,
+    needs: BTreeMap<char, Need>,
     basis: Option<Basis>,
     reference_fonts: Vec<Face>,
 }
@@ -22,6 +30,8 @@ struct Entry {
     provenance: Provenance,
     finding: Option<Finding>,
     rank: usize,
+    /// Its area, in square ems.
+    ink: f64,
 }
 
 impl Draft {
@@ -32,6 +42,7 @@ impl Draft {
             font,
             entries: BTreeMap::new(),
             omissions: BTreeMap::new(),
+            needs: BTreeMap::new(),
             basis,
             reference_fonts: Vec::new(),
         }
@@ -45,16 +56,22 @@ impl Draft {
     /// Adds glyphs, each in place of any earlier one of its character. An omission never removes a glyph.
     pub fn insert(&mut self, drawn: impl IntoIterator<Item = Drawn>) {
         for drawn in drawn {
-            let Omission { character, reason } = match drawn {
+            let (character, need) = match &drawn {
+                Ok(glyph) => (glyph.character, glyph.need.clone()),
+                Err(omission) => (omission.character, omission.need.clone()),
+            };
+            self.needs.insert(character, need);
+            let reason = match drawn {
                 Ok(glyph) if self.font.insert(glyph.character, &glyph.outline, glyph.placement) => {
+                    let ink = glyph.outline.to_path().area() * f64::from(glyph.placement.size).powi(2);
                     let entry =
-                        Entry { provenance: glyph.provenance, finding: glyph.finding, rank: glyph.rank };
+                        Entry { provenance: glyph.provenance, finding: glyph.finding, rank: glyph.rank, ink };
                     self.entries.insert(glyph.character, entry);
                     self.omissions.remove(&glyph.character);
                     continue;
                 }
-                Ok(blank) => Omission { character: blank.character, reason: Reason::Blank },
-                Err(omission) => omission,
+                Ok(_) => Reason::Blank,
+                Err(omission) => omission.reason,
             };
             if !self.entries.contains_key(&character) {
                 self.omissions.insert(character, reason);
@@ -87,7 +104,24 @@ impl Draft {
 
     /// The characters that were wanted and have no glyph, in code point order.
     pub fn omissions(&self) -> impl Iterator<Item = Omission> {
-        self.omissions.iter().map(|(&character, &reason)| Omission { character, reason })
+        self.omissions.iter().map(|(&character, &reason)| Omission::new(character, reason))
+    }
+
+    /// The share of the generated glyphs' ink that is the user's own parts.
+    pub fn own_share(&self) -> f32 {
+        let (mut own, mut all) = (0.0, 0.0);
+        for entry in self.entries.values().filter(|entry| entry.provenance != Provenance::Reference) {
+            if let Provenance::Composed(composed) = &entry.provenance {
+                own += f64::from(composed.own_share) * entry.ink;
+            }
+            all += entry.ink;
+        }
+        if all > 0.0 { (own / all) as f32 } else { 0.0 }
+    }
+
+    /// Up to `count` characters that, if the user drew them, would let the most others be made of own parts alone.
+    pub fn suggestions(&self, count: usize) -> Vec<Suggestion> {
+        fontgen_parts::suggest(&self.needs, count)
     }
 
     /// The source fonts that gave strokes, the preferred one first.
@@ -95,7 +129,7 @@ impl Draft {
         let mut entries = Vec::from_iter(self.entries.values());
         entries.sort_by_key(|entry| entry.rank);
         let mut sources = Vec::new();
-        for source in entries.into_iter().filter_map(|entry| entry.provenance.source()) {
+        for source in entries.into_iter().flat_map(|entry| entry.provenance.sources()) {
             if !sources.contains(&source) {
                 sources.push(source);
             }
@@ -117,6 +151,14 @@ impl Draft {
             Vec::from_iter(distinct).join("\n")
         };
         let mut font = self.font.clone();
+        for (&character, entry) in &self.entries {
+            let Some(origin) = entry.provenance.origin() else { continue };
+            let (colour, note) = match entry.finding {
+                Some(finding) => (DOUBTFUL, format!("fontgen: {origin}. It may have {}", finding.fault.label())),
+                None => (if origin.sources.is_empty() { OWN } else { SOURCED }, format!("fontgen: {origin}")),
+            };
+            font.mark(character, Mark { colour, note });
+        }
         let copyrights = notices(Face::copyright);
         if !copyrights.is_empty() {
             font.copyright = format!("Made with fontgen from fonts with these notices:\n{copyrights}");

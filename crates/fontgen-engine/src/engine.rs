@@ -1,9 +1,10 @@
 //! A model with its source fonts, which learns styles.
 
 use crate::lf_font::PseudoLabels;
+use crate::own_parts::OwnParts;
 use crate::source_stack::SourceStack;
 use crate::stages::marks;
-use crate::{Catalog, Checker, EngineError, Session, pairing, ranking};
+use crate::{Catalog, Checker, Donors, EngineError, Session, pairing, ranking};
 use fontgen_data::{Observer, Reference, Region};
 use fontgen_models::warp_font::WarpFont;
 use fontgen_models::{Adaptation, Device, Model, Pair, Style};
@@ -16,6 +17,8 @@ pub struct LearnOptions {
     pub adaptation: Adaptation,
     /// Whose forms of the Han characters the bundled source fonts give.
     pub region: Region,
+    /// The glyphs that new ones take their parts from.
+    pub donors: Donors,
     #[doc(hidden)]
     pub _non_exhaustive: (),
 }
@@ -74,7 +77,8 @@ impl Engine {
             let Learned { style, mark_boldness, pairs } =
                 self.learn_from(references, &sources, options, observer)?;
             let checker = self.checker(&pairs, observer)?;
-            Ok(Session { engine: self.clone(), sources, style, mark_boldness, checker })
+            let own_parts = OwnParts::new(references, options, observer)?;
+            Ok(Session { engine: self.clone(), sources, style, mark_boldness, checker, own_parts })
         })
     }
 

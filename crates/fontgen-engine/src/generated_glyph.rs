@@ -2,6 +2,8 @@
 
 use crate::{Finding, Source};
 use fontgen_data::{Bounds, Glyph, Outline, Placement, Rendered};
+use fontgen_export::Origin;
+use fontgen_parts::{Need, Plan};
 
 /// A finished glyph, or why a character has none.
 pub type Drawn = Result<GeneratedGlyph, Omission>;
@@ -28,6 +30,10 @@ pub struct GeneratedGlyph {
     pub(crate) rank: usize,
     /// The box around the ink that the outline shows.
     pub(crate) ink: Option<Bounds>,
+    /// How it could be put together, until that has been tried.
+    pub(crate) plan: Option<Plan>,
+    /// The parts that the user's glyphs lack for it.
+    pub(crate) need: Need,
 }
 
 impl GeneratedGlyph {
@@ -43,6 +49,8 @@ impl GeneratedGlyph {
             original,
             rank,
             ink: None,
+            plan: None,
+            need: Need::default(),
         }
     }
 }
@@ -57,26 +65,58 @@ pub enum Provenance {
     Generated(Source),
     /// Likewise, and drawn again closer to that glyph, because the first attempt failed the check.
     Redrawn(Source),
+    /// It was put together from parts.
+    Composed(Composed),
+}
+
+/// Whose strokes a composed glyph holds.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Composed {
+    /// The user's characters that gave parts.
+    pub donors: Vec<char>,
+    /// The share of the ink that they gave.
+    pub own_share: f32,
+    /// The fonts that the other parts were generated from.
+    pub sources: Vec<Source>,
 }
 
 impl Provenance {
-    /// The font that gave the strokes. A reference has none.
-    pub fn source(&self) -> Option<&Source> {
+    /// The fonts that gave strokes. A reference has none, and neither has a glyph of own parts alone.
+    pub fn sources(&self) -> &[Source] {
         match self {
-            Self::Reference => None,
-            Self::Generated(source) | Self::Redrawn(source) => Some(source),
+            Self::Reference => &[],
+            Self::Generated(source) | Self::Redrawn(source) => std::slice::from_ref(source),
+            Self::Composed(composed) => &composed.sources,
         }
+    }
+
+    /// Whose strokes it holds, in words for a proofreader. `None` for a reference.
+    pub fn origin(&self) -> Option<Origin> {
+        let donors = match self {
+            Self::Reference => return None,
+            Self::Composed(composed) => composed.donors.clone(),
+            _ => Vec::new(),
+        };
+        Some(Origin { donors, sources: self.sources().iter().map(|source| source.face().family()).collect() })
     }
 }
 
 /// A character that was not drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{character} cannot be drawn: {reason}")]
 pub struct Omission {
     /// Which.
     pub character: char,
     /// Why.
     pub reason: Reason,
+    pub(crate) need: Need,
+}
+
+impl Omission {
+    pub(crate) fn new(character: char, reason: Reason) -> Self {
+        Self { character, reason, need: Need::default() }
+    }
 }
 
 /// Why a character was not drawn.
@@ -89,6 +129,9 @@ pub enum Reason {
     /// Its picture has no ink to trace.
     #[error("it has no ink")]
     Blank,
+    /// Only [own parts](crate::DrawOptions::own_parts_only) were allowed, and they do not make it.
+    #[error("it cannot be made of own parts alone")]
+    NoOwnParts,
     /// The model cannot draw it from these references, and says why.
     #[error("{0}")]
     Model(&'static str),

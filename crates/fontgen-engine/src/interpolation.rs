@@ -17,6 +17,8 @@ pub struct Interpolation {
 
 impl Engine {
     /// Like [`learn`](Self::learn), for two styles. They share the source fonts that suit both.
+    ///
+    /// Parts cannot be interpolated, so the network draws every glyph.
     pub fn learn_pair(
         &self,
         references: [&[Reference]; 2],
@@ -48,6 +50,7 @@ impl Interpolation {
             style: self.styles[0].interpolate(&self.styles[1], share)?,
             mark_boldness: first * (1.0 - share) + second * share,
             checker: self.checker.clone(),
+            own_parts: None,
         })
     }
 }

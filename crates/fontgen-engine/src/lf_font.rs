@@ -85,7 +85,7 @@ pub fn draw_between(
         }
         let glyphs = &mut Vec::from_iter(&mut blends);
         outline::run(glyphs, observer)?;
-        place::run(glyphs, None);
+        place::run(session, glyphs, None);
         Ok(blends)
     })
 }

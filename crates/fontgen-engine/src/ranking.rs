@@ -17,13 +17,19 @@ pub(crate) fn rank(
     observer: &Observer,
 ) -> Result<SourceStack, EngineError> {
     let catalog = engine.catalog();
-    let mut kinds = catalog.kinds(Region::Mainland);
+    let kinds_of = |region: Region| Vec::from_iter(catalog.everyday(region).into_iter().map(Source::kind));
+    let mut kinds = kinds_of(Region::Mainland);
     if !engine.model().has_fixed_source() {
-        let candidates = catalog.kinds(region);
+        // These two have only their own forms. The rest, and Hangul, come from another region's fonts.
+        let main_region = match region {
+            Region::HongKong => Region::Taiwan,
+            Region::Korea => Region::Mainland,
+            region => region,
+        };
         // Together, since unpacking one font keeps only one core busy.
-        unpack(catalog.sources().iter().filter(|source| source.region() == Some(region)).collect());
+        unpack(catalog.everyday(main_region));
         let mut errors = Vec::new();
-        for &kind in &candidates {
+        for kind in kinds_of(main_region) {
             // The others fill its gaps, so that all are scored on the same characters.
             let sources = [catalog.of_kinds(&[kind], region), catalog.of_kinds(&kinds, region)].concat();
             errors.push((kind, error_with(engine, sources, styles, observer)?));
@@ -33,8 +39,7 @@ pub(crate) fn rank(
         };
         kinds.sort_by(|a, b| error(a).total_cmp(&error(b)));
     }
-    let sources = catalog.own().cloned().chain(catalog.of_kinds(&kinds, region));
-    Ok(SourceStack::new(sources.collect(), engine.model().framing()))
+    Ok(SourceStack::new(catalog.ranked(&kinds, region), engine.model().framing()))
 }
 
 fn error_with(

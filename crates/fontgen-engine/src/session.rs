@@ -1,8 +1,9 @@
 //! A learned style that stays in memory.
 
+use crate::own_parts::OwnParts;
 use crate::source_stack::SourceStack;
-use crate::stages::{check, marks, network, outline, place, redraw, source};
-use crate::{Checker, Draft, Drawn, Engine, EngineError, Finding, GeneratedGlyph, Host, Source};
+use crate::stages::{check, compose, marks, network, outline, place, plan, redraw, source};
+use crate::{Checker, Draft, Drawn, Engine, EngineError, Finding, GeneratedGlyph, Host, Omission, Provenance, Reason, Source};
 use fontgen_data::{Glyph, Observer, Reference, Stage};
 use fontgen_models::{Pair, Style};
 
@@ -16,13 +17,15 @@ pub struct DrawOptions {
     pub check: bool,
     /// A font that the glyphs must go with. Without one, they are placed as their source fonts place them.
     pub host: Option<Host>,
+    /// Whether a glyph is left out if it would hold strokes of a source font.
+    pub own_parts_only: bool,
     #[doc(hidden)]
     pub _non_exhaustive: (),
 }
 
 impl Default for DrawOptions {
     fn default() -> Self {
-        Self { check: true, host: None, _non_exhaustive: () }
+        Self { check: true, host: None, own_parts_only: false, _non_exhaustive: () }
     }
 }
 
@@ -34,6 +37,7 @@ pub struct Session {
     pub(crate) style: Style,
     pub(crate) mark_boldness: f32,
     pub(crate) checker: Checker,
+    pub(crate) own_parts: Option<OwnParts>,
 }
 
 impl Session {
@@ -97,15 +101,41 @@ impl Session {
     ) -> Result<Vec<Drawn>, EngineError> {
         let mut drawn = source::run(self, characters)?;
         let glyphs = &mut Vec::from_iter(drawn.iter_mut().flatten());
+        plan::run(self, glyphs, options, observer)?;
+        compose::run(self, glyphs, options, observer)?;
+        let is_composed = |glyph: &GeneratedGlyph| matches!(glyph.provenance, Provenance::Composed(_));
+        if !options.own_parts_only {
+            let rest = &mut Vec::from_iter(glyphs.iter_mut().map(|glyph| &mut **glyph).filter(|glyph| !is_composed(glyph)));
+            self.generate(rest, options, observer)?;
+            plan::fill_from_drawn(self, rest, observer)?;
+            compose::run(self, rest, options, observer)?;
+        }
+        outline::run(glyphs, observer)?;
+        place::run(self, glyphs, options.host.as_ref());
+        for slot in &mut drawn {
+            let Ok(glyph) = slot else { continue };
+            glyph.plan = None;
+            if options.own_parts_only && !is_composed(glyph) {
+                *slot = Err(Omission { character: glyph.character, reason: Reason::NoOwnParts, need: glyph.need.clone() });
+            }
+        }
+        Ok(drawn)
+    }
+
+    /// The stages in which the network draws a whole glyph.
+    pub(crate) fn generate(
+        &self,
+        glyphs: &mut [&mut GeneratedGlyph],
+        options: &DrawOptions,
+        observer: &Observer,
+    ) -> Result<(), EngineError> {
         network::run(self, glyphs, observer)?;
         marks::run(self, glyphs);
         if options.check {
             check::run(self, glyphs, observer)?;
             redraw::run(self, glyphs, observer)?;
         }
-        outline::run(glyphs, observer)?;
-        place::run(glyphs, options.host.as_ref());
-        Ok(drawn)
+        Ok(())
     }
 
     /// References as they were drawn, placed like the generated glyphs.
@@ -118,7 +148,7 @@ impl Session {
             let mut finished = source::of_references(self, references)?;
             let glyphs = &mut Vec::from_iter(&mut finished);
             outline::run(glyphs, observer)?;
-            place::run(glyphs, None);
+            place::run(self, glyphs, None);
             Ok(finished)
         })
     }

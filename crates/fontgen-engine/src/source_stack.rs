@@ -30,6 +30,11 @@ impl SourceStack {
         &self.sources
     }
 
+    /// The first that maps `character`.
+    pub(crate) fn source_of(&self, character: char) -> Option<&Source> {
+        self.sources.iter().find(|source| source.coverage().contains(&character))
+    }
+
     /// As the model takes glyphs.
     pub(crate) fn render(
         &self,

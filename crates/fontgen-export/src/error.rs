@@ -15,6 +15,8 @@ pub enum ExportError {
     Inextensible(String),
     #[error("the UFO cannot be written: {0}")]
     Ufo(String),
+    #[error("{path}: cannot be read as a UFO: {cause}")]
+    UnreadableUfo { path: std::path::PathBuf, cause: String },
     #[error(transparent)]
     Data(#[from] fontgen_data::DataError),
 }

@@ -37,4 +37,10 @@ impl FamilyName {
         }
         name + "-Regular"
     }
+
+    /// Likewise, for another style than Regular.
+    pub(crate) fn postscript_with(&self, style: &str) -> String {
+        let letters = String::from_iter(style.chars().filter(char::is_ascii_alphanumeric).take(14));
+        self.postscript().replace("-Regular", &format!("-{letters}")).trim_end_matches('-').to_owned()
+    }
 }

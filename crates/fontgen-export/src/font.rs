@@ -4,6 +4,7 @@ use crate::metrics::Metrics;
 use crate::{ExportError, FamilyName, extend, ttf, ufo};
 use fontgen_data::{Face, OutputFolder, Placement};
 use fontgen_data::{Node, Outline};
+use kurbo::{Affine, BezPath};
 use std::collections::BTreeMap;
 use write_fonts::read::tables::glyf::CurvePoint;
 use write_fonts::tables::glyf::{Contour, SimpleGlyph};
@@ -18,13 +19,25 @@ const SPACES: [(char, u16); 3] = [(' ', 280), ('\u{A0}', 280), ('\u{3000}', Metr
 pub(crate) struct FontGlyph {
     pub(crate) shape: SimpleGlyph,
     pub(crate) advance: u16,
+    /// What `shape` approximates, if that has cubic curves.
+    pub(crate) cubic: Option<BezPath>,
+    pub(crate) mark: Option<Mark>,
+}
+
+/// What a font editor shows with a glyph of a UFO.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    /// Red, green and blue, from 0 to 1.
+    pub colour: [f32; 3],
+    /// One line of text.
+    pub note: String,
 }
 
 impl FontGlyph {
     pub(crate) fn new(contours: Vec<Contour>, advance: u16) -> Self {
         let mut shape = SimpleGlyph { contours, ..SimpleGlyph::default() };
         shape.recompute_bounding_box();
-        Self { shape, advance }
+        Self { shape, advance, cubic: None, mark: None }
     }
 }
 
@@ -74,9 +87,16 @@ impl Font {
         let contours: Vec<Contour> = contours.filter(|points| points.len() >= 3).map(Contour::from).collect();
         let has_ink = !contours.is_empty();
         if has_ink {
-            self.glyphs.insert(character, FontGlyph::new(contours, units(placement.advance).max(0) as u16));
+            let to_units = Affine::scale(em.into()) * placement.to_canvas().inverse();
+            let glyph = FontGlyph::new(contours, units(placement.advance).max(0) as u16);
+            self.glyphs.insert(character, FontGlyph { cubic: outline.cubic().map(|path| to_units * path), ..glyph });
         }
         has_ink
+    }
+
+    /// Marks a character's glyph, if it has one.
+    pub fn mark(&mut self, character: char, mark: Mark) {
+        self.glyphs.entry(character).and_modify(|glyph| glyph.mark = Some(mark));
     }
 
     /// How many characters it has, without the spaces.

@@ -1,5 +1,5 @@
 //! Traces glyph images into outlines and writes them as TrueType, WOFF2, UFO or pictures, or adds
-//! them to an existing font.
+//! them to an existing font or UFO.
 //!
 //! ```
 //! use fontgen_data::{Face, Rendered};
@@ -29,6 +29,7 @@ mod ufo;
 pub use error::ExportError;
 pub use extend::check_extensible;
 pub use family_name::FamilyName;
-pub use font::{Font, to_woff2};
-pub use proof::Proof;
+pub use font::{Font, Mark, to_woff2};
+pub use proof::{Origin, Proof};
 pub use trace::trace;
+pub use ufo::Ufo;

@@ -15,7 +15,7 @@ impl Font {
     /// and more where the ink goes beyond them.
     pub fn write_svgs(&self, folder: &OutputFolder) -> Result<(), ExportError> {
         let (em, top) = (i32::from(self.metrics.units_per_em), i32::from(self.metrics.em_top));
-        let write = |(&character, FontGlyph { shape, advance }): (&char, &FontGlyph)| {
+        let write = |(&character, FontGlyph { shape, advance, .. }): (&char, &FontGlyph)| {
             let node = |x: i16, y: i16, on_curve| Node {
                 point: Point::new(x.into(), (top - i32::from(y)).into()),
                 on_curve,

@@ -3,6 +3,8 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use fontgen_data::{CharSet, FileKind, Glyph, Sheet, spread};
 use maud::{DOCTYPE, Html, html};
+use std::collections::BTreeMap;
+use std::fmt;
 
 const SHOWN_REFERENCES: usize = 96;
 const SIZES: [u32; 5] = [64, 40, 24, 16, 12];
@@ -21,7 +23,25 @@ textarea{width:100%;box-sizing:border-box;font-size:40px;padding:.3em}.samples{d
 .upright{writing-mode:vertical-rl;font-size:28px;height:420px;flex:none}small{color:#777}img{width:56px;height:56px;outline:1px solid #eee}\
 .glyphs{display:grid;grid-template-columns:repeat(auto-fill,56px);font-size:42px;text-align:center}\
 .glyphs div{outline:1px solid #eee;line-height:56px}.doubtful{grid-template-columns:repeat(auto-fill,112px);font-size:88px}\
-.doubtful div{line-height:112px}.glyphs small{display:block;font:14px/1.6 system-ui,sans-serif}";
+.doubtful div{line-height:112px}.glyphs small{display:block;font:14px/1.6 system-ui,sans-serif}\
+.sourced{background:#fff8dc}#others div::after{content:attr(data-donors);display:block;font:13px/1.4 system-ui,sans-serif;color:#555}";
+
+/// Whose strokes a glyph holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    /// The user's characters that gave parts.
+    pub donors: Vec<char>,
+    /// The source fonts that gave the rest.
+    pub sources: Vec<String>,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let own = (!self.donors.is_empty()).then(|| format!("own parts of {}", String::from_iter(&self.donors)));
+        let others = (!self.sources.is_empty()).then(|| format!("strokes of {}", self.sources.join(", ")));
+        formatter.write_str(&Vec::from_iter(own.into_iter().chain(others)).join(", and "))
+    }
+}
 
 /// What a proof shows.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +58,10 @@ pub struct Proof<'a> {
     pub doubtful: &'a [char],
     /// The other generated characters.
     pub others: &'a [char],
+    /// Whose strokes each generated character holds.
+    pub origins: &'a BTreeMap<char, Origin>,
+    /// The characters that are most worth drawing by hand, each with how many others it would complete.
+    pub suggestions: &'a [(char, usize)],
 }
 
 impl Proof<'_> {
@@ -79,14 +103,31 @@ impl Proof<'_> {
                     h2 { "Check these first (" (self.doubtful.len()) ")" }
                     p { "They seem to have a lost stroke, a clogged gap or a speck. Under each is the character in your system's font." }
                     div #doubtful .made.glyphs.doubtful { @for &character in self.doubtful {
-                        div title=(code(character)) { (character) small { (character) } }
+                        div title=(self.title(character)) { (character) small { (character) } }
                     } }
+                    @if !self.suggestions.is_empty() {
+                        h2 { "Draw these next" }
+                        p { "Under each is how many more glyphs could then be made of your own parts alone." }
+                        div #suggestions .made.glyphs { @for (character, count) in self.suggestions { div { (character) small { (count) } } } }
+                    }
                     h2 { "The other generated glyphs (" (self.others.len()) ")" }
-                    div #others .made.glyphs { @for &character in self.others { div title=(code(character)) { (character) } } }
+                    p { "Under each are your characters that gave it parts. A yellow cell also holds strokes of a source font: point at it to see which." }
+                    div #others .made.glyphs { @for &character in self.others { (self.cell(character)) } }
                 }
             }
         }
         .into_string()
+    }
+
+    fn cell(&self, character: char) -> Html {
+        let Origin { donors, sources } = self.origins.get(&character).cloned().unwrap_or_default();
+        let kind = if sources.is_empty() { "own" } else { "sourced" };
+        html! { div class=(kind) title=(self.title(character)) data-donors=(String::from_iter(donors)) { (character) } }
+    }
+
+    fn title(&self, character: char) -> String {
+        let origin = self.origins.get(&character).map(|origin| format!(": {origin}"));
+        format!("U+{:04X}{}", u32::from(character), origin.unwrap_or_default())
     }
 
     /// Those that the font can set, after some of its new characters if those lines do not show any.
@@ -100,10 +141,6 @@ impl Proof<'_> {
         }
         lines
     }
-}
-
-fn code(character: char) -> String {
-    format!("U+{:04X}", u32::from(character))
 }
 
 fn picture(character: char, glyph: &Glyph) -> Html {

@@ -1,12 +1,13 @@
 //! Adds the characters that a font lacks, in its own style.
 
-use crate::inputs::{Samples, learn_options, open_engine, wanted};
-use crate::output::{Extras, Output};
-use crate::{Coverage, Job, PipelineError, Progress, Summary};
+use crate::inputs::{Samples, draw_options, learn_options, open_engine, wanted};
+use crate::original::Original;
+use crate::output::{Extras, Format, Output};
+use crate::{Coverage, Job, OwnParts, PipelineError, Progress, Summary};
 use fontgen_data::{
-    CharSet, DataError, Decomposition, Face, NamedSet, Observer, Recogniser, Reference, Script, spread,
+    CharSet, DataError, Decomposition, Face, NamedSet, Observer, Recogniser, Reference, Script,
 };
-use fontgen_engine::{Draft, DrawOptions, Engine, Host};
+use fontgen_engine::{Donors, Draft, DrawOptions, Engine, Host};
 use fontgen_export::{FamilyName, Font, check_extensible};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,14 +21,14 @@ const CHUNK: usize = 256;
 /// What [`complete`] writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Extent {
-    /// The font with its new glyphs, as `.ttf` or `.woff2`.
+    /// The font with its new glyphs, as `.ttf` or `.woff2`, or a UFO as `.ufo`.
     #[default]
     Whole,
     /// Only the new glyphs, in any format. As a font, it goes after the original in a fallback list.
     OnlyMissing,
 }
 
-/// Adds the job's characters to the font that is its one reference. Start from [`Job::completing`].
+/// Adds the job's characters to the font or UFO that is its one reference. Start from [`Job::completing`].
 ///
 /// The new glyphs take the font's size, weight, baseline and advance. Its own keep their ids, and the
 /// tables that go by those keep working. The result has another family name, and the font is not changed.
@@ -43,48 +44,68 @@ pub fn complete(
 fn run(job: &Job, extent: Extent, observer: &Observer) -> Result<Summary, PipelineError> {
     let [path] = &job.references[..] else { return Err(PipelineError::OneFont) };
     let output = Output::check(job, false, &[])?;
-    if extent == Extent::Whole && output.format.is_folder() {
-        return Err(PipelineError::WholeFormat { path: job.output.clone() });
+    let original = Original::open(path)?;
+    match (extent, &original, output.format) {
+        (Extent::OnlyMissing, ..) | (_, Original::Ufo(_), Format::Ufo) => {}
+        (_, Original::File(_), Format::Ttf | Format::Woff2) => {}
+        (_, Original::File(_), _) => return Err(PipelineError::WholeFormat { path: job.output.clone() }),
+        (_, Original::Ufo(_), _) => return Err(PipelineError::WholeUfo { path: job.output.clone() }),
     }
-    let face = Face::open(path)?;
-    let family = new_family(job, &output, &face)?;
+    let face = original.face();
+    let family = new_family(job, &output, face)?;
     let had = face.characters_observed(observer).map_err(|error| match error {
         DataError::Source(source) => DataError::Font { path: path.clone(), source },
         error => error,
     })?;
-    let asked = job.characters.clone().unwrap_or_else(|| NamedSet::usual_for(&had).for_sentences());
+    let asked = match &job.characters {
+        None if job.replace.is_empty() => NamedSet::usual_for(&had).for_sentences(),
+        characters => characters.iter().flatten().chain(&job.replace).copied().collect(),
+    };
     let coverage = Coverage { had: asked.intersection(&had).count(), wanted: asked.len() };
     let engine = open_engine(job)?;
-    if coverage.had == coverage.wanted {
+    let kept = &had - &job.replace;
+    let lacking = &asked - &kept;
+    if lacking.is_empty() {
         return Err(PipelineError::NothingMissing { path: path.clone(), wanted: coverage.wanted });
     }
-    let missing = wanted(engine.catalog(), &(&asked - &had), &CharSet::new())?;
+    let missing = wanted(engine.catalog(), &lacking, &CharSet::new())?;
     if extent == Extent::Whole {
-        let added = engine.catalog().coverage().intersection(&(&asked - &had)).count();
-        check_extensible(&face, added)
+        let added = engine.catalog().coverage().intersection(&lacking).count();
+        check_extensible(face, added)
             .map_err(|source| PipelineError::Incompletable { path: path.clone(), source })?;
     }
 
-    let references = choose_references(&engine, &face, &had, &missing, observer)?;
+    let references = choose_references(&engine, face, &kept, &missing, observer)?;
     if references.is_empty() {
         return Err(DataError::NoCjkReference { path: path.clone() }.into());
     }
-    // A few characters alone do not show their region, but the font's own do.
-    let telling = if asked.len() < had.len() / 4 { &asked | &had } else { asked };
-    let session = engine.learn(&references, &learn_options(job, &telling), observer)?;
-    let mut draft = Draft::new(Font::supplementing(family, &face), engine.model());
+    let mut options = learn_options(job, &telling(job, &asked, &had));
+    if job.own_parts != OwnParts::Unused {
+        options.donors = Donors::Library(original.library(&kept).into());
+    }
+    let session = engine.learn(&references, &options, observer)?;
+    let mut draft = Draft::new(Font::supplementing(family, face), engine.model());
     draft.credit([face.clone()]);
-    let options = DrawOptions { host: Some(Host::new(&face, &references)), ..DrawOptions::default() };
+    let options = DrawOptions { host: Some(Host::new(face, &references)), ..draw_options(job) };
     session.draw_into(&mut draft, &missing, &options, observer)?;
     if draft.character_count() == 0 {
-        return Err(PipelineError::NothingDrawn);
+        return Err(if options.own_parts_only { PipelineError::NoOwnParts } else { PipelineError::NothingDrawn });
     }
 
     let samples = Samples { references, fonts: Vec::new(), left_out: Vec::new(), guesses: BTreeMap::new() };
-    let base = (extent == Extent::Whole).then_some(&face);
+    let base = (extent == Extent::Whole).then_some(&original);
     output.write(&draft, Extras { samples: &[&samples], base, ..Extras::default() }, observer)?;
     let summary = Summary::new(&draft, engine.model(), &[&samples]);
     Ok(Summary { references: samples.references.len(), coverage: Some(coverage), ..summary })
+}
+
+/// The characters that show whose forms are wanted.
+fn telling(job: &Job, asked: &CharSet, had: &CharSet) -> CharSet {
+    // Characters are mostly replaced because the text is of another region than the font.
+    let held = |characters: &CharSet| NamedSet::usual_for(characters).for_sentences().intersection(asked).count();
+    let is_foreign = !job.replace.is_empty() && held(asked) > held(had);
+    // A few characters alone do not show their region, but the font's own do.
+    if asked.len() < had.len() / 4 && !is_foreign { asked | had } else { asked.clone() }
 }
 
 /// Systems would confuse two fonts of one name, and many licences reserve it.
@@ -100,7 +121,7 @@ fn new_family(job: &Job, output: &Output, face: &Face) -> Result<FamilyName, Pip
     }
 }
 
-/// The font's letters that have the missing ones' components, without the eighth that are least like
+/// The font's letters of the missing ones' script that show the most components, without the eighth that are least like
 /// the source fonts': those are mostly other regional forms, or placeholders.
 fn choose_references(
     engine: &Engine,
@@ -111,7 +132,7 @@ fn choose_references(
 ) -> Result<Vec<Reference>, PipelineError> {
     let scripts = BTreeSet::from_iter(missing.iter().filter_map(|&character| Script::of(character)));
     let letters = CharSet::from_iter(
-        had.intersection(&engine.catalog().coverage())
+        had.intersection(&engine.catalog().everyday_coverage())
             .copied()
             .filter(|&character| Script::of(character).is_some()),
     );
@@ -119,9 +140,8 @@ fn choose_references(
         letters.iter().copied().filter(|&c| Script::of(c).is_some_and(|script| scripts.contains(&script))),
     );
     let pool = if alike.len() >= ENOUGH { alike } else { letters };
-    let wanted = spread(missing, 4000).copied().collect();
     let mut candidates = Vec::new();
-    for candidate in Decomposition::built_in().covering(&pool, &wanted).take(CANDIDATES) {
+    for candidate in Decomposition::built_in().covering(&pool, &pool).take(CANDIDATES) {
         observer.check()?;
         candidates.push(candidate);
     }

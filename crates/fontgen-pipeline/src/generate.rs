@@ -1,10 +1,10 @@
 //! The whole road: references, style, glyphs, font file.
 
-use crate::inputs::{Samples, open_engine, wanted};
+use crate::inputs::{Samples, draw_options, open_engine, wanted};
 use crate::output::{Extras, Output};
 use crate::{Job, PipelineError, Progress, Summary};
 use fontgen_data::Observer;
-use fontgen_engine::{Draft, DrawOptions};
+use fontgen_engine::Draft;
 use fontgen_export::Font;
 
 /// References whose finished glyphs are in memory at once.
@@ -33,7 +33,7 @@ fn run(job: &Job, observer: &Observer) -> Result<Summary, PipelineError> {
     for references in given.chunks(CHUNK) {
         draft.insert(session.finish_references(references, observer)?.into_iter().map(Ok));
     }
-    session.draw_into(&mut draft, &wanted, &DrawOptions::default(), observer)?;
+    session.draw_into(&mut draft, &wanted, &draw_options(job), observer)?;
     output.write(&draft, Extras { samples: &[&samples], ..Extras::default() }, observer)?;
     Ok(Summary::new(&draft, engine.model(), &[&samples]))
 }

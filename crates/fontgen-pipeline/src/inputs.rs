@@ -1,10 +1,10 @@
 //! Opens what a job names.
 
-use crate::{Job, PipelineError, pages};
+use crate::{Job, OwnParts, PipelineError, pages};
 use fontgen_data::{CharSet, Face, LeftOut, NamedSet, Observer, Reference, References, Region, Sources};
-use fontgen_engine::{Catalog, Engine, LearnOptions};
+use fontgen_engine::{Catalog, Donors, DrawOptions, Engine, LearnOptions};
 use fontgen_export::{ExportError, Font};
-use fontgen_models::Model;
+use fontgen_models::{Adaptation, Model};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -55,7 +55,7 @@ impl Samples {
 
 pub(crate) fn open_engine(job: &Job) -> Result<Engine, PipelineError> {
     let model = job.model.as_ref().map(|path| Model::load(path, &job.device)).transpose()?;
-    let catalog = Catalog::bundled().with_own(Sources::open(&job.sources)?.0);
+    let catalog = Catalog::bundled().with_own(Sources::open(&job.sources)?.0).with_fallbacks(Sources::open(&job.fallback_sources)?.0);
     Ok(match model {
         Some(model) => Engine::new(model, catalog),
         None => Engine::bundled(catalog, &job.device),
@@ -65,7 +65,17 @@ pub(crate) fn open_engine(job: &Job) -> Result<Engine, PipelineError> {
 /// With the forms of the job's region, or else of the one that `characters` belong to.
 pub(crate) fn learn_options(job: &Job, characters: &CharSet) -> LearnOptions {
     let region = job.region.unwrap_or_else(|| Region::usual_for(characters));
-    LearnOptions { adaptation: job.adaptation, region, ..LearnOptions::default() }
+    let options = LearnOptions { adaptation: job.adaptation, region, ..LearnOptions::default() };
+    match job.own_parts {
+        OwnParts::Preferred => options,
+        // The network draws nothing, so it need not be tuned.
+        OwnParts::Only => LearnOptions { adaptation: Adaptation::with_steps(0), ..options },
+        OwnParts::Unused => LearnOptions { donors: Donors::None, ..options },
+    }
+}
+
+pub(crate) fn draw_options(job: &Job) -> DrawOptions {
+    DrawOptions { own_parts_only: job.own_parts == OwnParts::Only, ..DrawOptions::default() }
 }
 
 /// The characters to draw: those `asked` for, except the `given` ones.

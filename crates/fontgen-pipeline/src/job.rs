@@ -6,6 +6,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+/// How far new glyphs are put together from parts of the user's own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OwnParts {
+    /// Wherever they fit. The network draws the rest.
+    #[default]
+    Preferred,
+    /// A glyph that they do not make whole is left out.
+    Only,
+    /// The network draws every glyph.
+    Unused,
+}
+
 /// A font to make. Start from [`Job::new`].
 #[derive(Clone, Debug)]
 pub struct Job {
@@ -23,6 +36,12 @@ pub struct Job {
     pub model: Option<PathBuf>,
     /// Fonts to take strokes from, in order, before the bundled ones.
     pub sources: Vec<PathBuf>,
+    /// Fonts for the characters that all others lack.
+    pub fallback_sources: Vec<PathBuf>,
+    /// How far new glyphs are put together from the user's parts. A mix uses none.
+    pub own_parts: OwnParts,
+    /// Characters that [`complete`](crate::complete) draws again although the font has them.
+    pub replace: CharSet,
     /// Whose forms the bundled fonts give. `None` is the region whose national set holds most of the characters.
     pub region: Option<Region>,
     /// The family name. `None` is the output's file name without its ending.
@@ -51,6 +70,9 @@ impl Job {
             characters: None,
             model: None,
             sources: Vec::new(),
+            fallback_sources: Vec::new(),
+            own_parts: OwnParts::default(),
+            replace: CharSet::new(),
             region: None,
             family: None,
             adaptation: Adaptation::default(),

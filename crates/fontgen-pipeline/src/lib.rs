@@ -23,6 +23,7 @@ mod handwriting;
 mod inputs;
 mod job;
 mod mix;
+mod original;
 mod output;
 mod pages;
 mod summary;
@@ -33,10 +34,12 @@ pub use fontgen_data::{
     CharSet, LeftOut, NamedSet, Progress, Region, Script, Stage, characters_in, characters_in_file,
 };
 pub use fontgen_engine::Fault;
+pub use fontgen_engine::parts::Suggestion;
+pub use fontgen_export::Origin;
 pub use fontgen_models::{Adaptation, Device, DeviceChoice};
 pub use fontgen_scan::{Paper, ScanError, Template};
 pub use generate::generate;
 pub use handwriting::{cut_out, force_write_template, write_template};
-pub use job::Job;
+pub use job::{Job, OwnParts};
 pub use mix::{Between, mix};
 pub use summary::{Coverage, Summary};

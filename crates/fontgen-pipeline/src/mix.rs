@@ -5,7 +5,7 @@ use crate::output::{Extras, Format, Output};
 use crate::{Job, PipelineError, Progress, Stage, Summary};
 use fontgen_data::settings::check_range;
 use fontgen_data::{CharSet, Glyph, Observer, Script, spread};
-use fontgen_engine::{Draft, DrawOptions, Engine, lf_font};
+use fontgen_engine::{Donors, Draft, DrawOptions, Engine, LearnOptions, lf_font};
 use fontgen_export::Font;
 use std::path::PathBuf;
 
@@ -109,7 +109,8 @@ impl Mix<'_, '_> {
         self.check_count(pairs.len())?;
         let samples = Samples::read(job, &job.references, engine.catalog(), observer)?;
         lf_font::factorised(engine.model())?;
-        let session = engine.learn(&samples.references, &samples.learn_options(job), observer)?;
+        let options = LearnOptions { donors: Donors::None, ..samples.learn_options(job) };
+        let session = engine.learn(&samples.references, &options, observer)?;
 
         let mut draft = self.draft(&[&samples]);
         let mut rows = Vec::new();

@@ -1,11 +1,13 @@
 //! Checks and writes what a job makes.
 
 use crate::inputs::Samples;
+use crate::original::Original;
+use crate::summary::{SUGGESTIONS, origins};
 use crate::{Job, PipelineError};
 use fontgen_data::{
     CharSet, DataError, Face, Glyph, Observer, OutputFile, OutputFolder, References, Sheet, has_extension,
 };
-use fontgen_engine::{Draft, Provenance};
+use fontgen_engine::Draft;
 use fontgen_export::{FamilyName, Font, Proof, to_woff2};
 use std::path::{Path, PathBuf};
 
@@ -31,7 +33,7 @@ pub(crate) struct Extras<'a> {
     /// The references that a proof shows.
     pub(crate) samples: &'a [&'a Samples],
     /// A font whose own glyphs go into the file too.
-    pub(crate) base: Option<&'a Face>,
+    pub(crate) base: Option<&'a Original>,
     /// The glyphs of a sheet.
     pub(crate) rows: &'a [Vec<Glyph>],
 }
@@ -69,7 +71,7 @@ impl<'a> Output<'a> {
         let references = [&job.references, more_inputs].concat();
         // A picture could replace one in a folder of references.
         let references = if format == Format::Sheet { References::files(&references)? } else { references };
-        let inputs = || references.iter().chain(&job.sources).chain(&job.model).map(PathBuf::as_path);
+        let inputs = || references.iter().chain(&job.sources).chain(&job.fallback_sources).chain(&job.model).map(PathBuf::as_path);
         if let Some(proof) = &job.proof {
             let [page, output] =
                 [proof, &job.output].map(|path| std::path::absolute(path).unwrap_or_default());
@@ -112,7 +114,7 @@ impl<'a> Output<'a> {
         let Job { output: path, proof, svg, .. } = self.job;
         let font = draft.to_font();
         let ttf = match extras.base {
-            Some(base) => font.added_to(base)?,
+            Some(base) => font.added_to(base.face())?,
             None => font.to_ttf()?,
         };
         observer.check()?;
@@ -125,6 +127,7 @@ impl<'a> Output<'a> {
         if self.format.is_folder() {
             let folder = OutputFolder::create(path)?;
             match self.format {
+                Format::Ufo if let Some(Original::Ufo(base)) = extras.base => base.write_with(&font, &folder)?,
                 Format::Ufo => font.write_ufo(&folder)?,
                 _ if *svg => font.write_svgs(&folder)?,
                 _ => font.write_pngs(&folder)?,
@@ -151,8 +154,9 @@ impl<'a> Output<'a> {
     fn proof(draft: &Draft, samples: &[&Samples], ttf: &[u8]) -> Result<String, DataError> {
         let references = samples.iter().flat_map(|samples| &samples.references);
         let doubtful = Vec::from_iter(draft.findings().into_iter().map(|(character, _)| character));
-        let generated = draft.provenances().filter(|(_, provenance)| **provenance != Provenance::Reference);
-        let generated = CharSet::from_iter(generated.map(|(character, _)| character));
+        let origins = origins(draft);
+        let generated = CharSet::from_iter(origins.keys().copied());
+        let suggestions = draft.suggestions(SUGGESTIONS).into_iter().map(|next| (next.character, next.completes));
         let proof = Proof {
             family: draft.family().as_str(),
             ttf,
@@ -160,6 +164,8 @@ impl<'a> Output<'a> {
             references: &Vec::from_iter(references.map(|reference| (reference.character, &reference.raster))),
             doubtful: &doubtful,
             others: &Vec::from_iter(&generated - &doubtful.iter().copied().collect()),
+            origins: &origins,
+            suggestions: &Vec::from_iter(suggestions),
         };
         Ok(proof.to_html())
     }

@@ -2,11 +2,15 @@
 
 use crate::inputs::Samples;
 use fontgen_data::LeftOut;
+use fontgen_engine::parts::Suggestion;
 use fontgen_engine::{Draft, Fault, Omission, Provenance, Reason};
+use fontgen_export::Origin;
 use fontgen_models::Model;
 use fontgen_models::cf_font::Basis;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+pub(crate) const SUGGESTIONS: usize = 10;
 
 /// How many of the wanted characters a font had before it was completed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +41,12 @@ pub struct Summary {
     pub doubtful: Vec<(char, Fault)>,
     /// How many glyphs failed that check at first, and were drawn again.
     pub redrawn: usize,
+    /// Whose strokes each generated glyph holds.
+    pub origins: BTreeMap<char, Origin>,
+    /// The share of their ink that is the user's own parts.
+    pub own_share: f32,
+    /// The characters that are most worth drawing by hand.
+    pub suggestions: Vec<Suggestion>,
     /// Reference pictures that were not used.
     pub left_out: Vec<LeftOut>,
     /// The character that each unlabelled picture was taken for.
@@ -53,10 +63,11 @@ impl Summary {
     pub(crate) fn new(draft: &Draft, model: &Model, samples: &[&Samples]) -> Self {
         let mut missing = Vec::new();
         let mut undrawable = BTreeMap::<_, Vec<char>>::new();
-        for Omission { character, reason } in draft.omissions() {
+        for Omission { character, reason, .. } in draft.omissions() {
             match reason {
                 Reason::Model(obstacle) => undrawable.entry(obstacle).or_default().push(character),
                 Reason::Blank => undrawable.entry("they came out with no ink").or_default().push(character),
+                Reason::NoOwnParts => undrawable.entry("own parts alone do not make them").or_default().push(character),
                 _ => missing.push(character),
             }
         }
@@ -79,6 +90,9 @@ impl Summary {
                 .map(|(character, finding)| (character, finding.fault))
                 .collect(),
             redrawn: count(|provenance| matches!(provenance, Provenance::Redrawn(_))),
+            origins: origins(draft),
+            own_share: draft.own_share(),
+            suggestions: draft.suggestions(SUGGESTIONS),
             left_out: samples.iter().flat_map(|samples| samples.left_out.clone()).collect(),
             guesses: guesses.map(|(&character, path)| (path.clone(), character)).collect(),
             sources: draft.sources().iter().map(|source| source.face().family()).collect(),
@@ -86,4 +100,8 @@ impl Summary {
             instances: variable.collect(),
         }
     }
+}
+
+pub(crate) fn origins(draft: &Draft) -> BTreeMap<char, Origin> {
+    draft.provenances().filter_map(|(character, provenance)| Some((character, provenance.origin()?))).collect()
 }

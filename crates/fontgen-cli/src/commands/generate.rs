@@ -1,6 +1,7 @@
 use crate::Common;
 use crate::console::Console;
 use crate::drawing::{Drawing, show_notes};
+use crate::own_parts::{OwnPartsOptions, show_origins};
 use fontgen_data::NamedSet;
 use fontgen_pipeline::{Job, generate};
 use std::path::PathBuf;
@@ -29,14 +30,17 @@ pub(crate) struct Arguments {
     #[arg(long)]
     unlabelled: bool,
     #[command(flatten)]
+    own_parts: OwnPartsOptions,
+    #[command(flatten)]
     drawing: Drawing,
 }
 
 pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> crate::Result {
-    let Arguments { references, output, unlabelled, drawing } = arguments;
+    let Arguments { references, output, unlabelled, own_parts, drawing } = arguments;
     let job =
-        drawing.job(Job { unlabelled, ..Job::new(references, output) }, NamedSet::for_sentences, common)?;
+        drawing.job(Job { unlabelled, own_parts: own_parts.choice(), ..Job::new(references, output) }, NamedSet::for_sentences, common)?;
     let summary = generate(&job, console.listener())?;
+    show_origins(&summary, console);
     show_notes(&summary, console);
 
     let (path, family, count) = (job.output.display(), summary.family, summary.characters);

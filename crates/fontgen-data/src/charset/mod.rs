@@ -37,13 +37,26 @@ pub enum NamedSet {
     Ascii,
     /// CJK punctuation, and the full-width forms of ASCII.
     Punctuation,
+    /// Simplified and traditional Chinese: GBK's 20,923 Han characters.
+    Gbk,
+    /// Traditional Chinese: both levels of Big5, 13,053 characters.
+    Big5Full,
+    /// What Hong Kong adds to Big5.
+    Hkscs,
+    /// Japanese: JIS X 0213's 10,050 kanji.
+    Jis0213,
+    /// Korean: KS X 1001's 4,888 Han characters.
+    Hanja,
+    /// The 6,582 rare Han characters that Unicode 3 added.
+    ExtensionA,
 }
 
+const JIS_X_0213: &str = include_str!("../../tables/jis-x-0213.txt");
 const PUNCTUATION: &str = "、。〃々〇〈〉《》「」『』【】〔〕〖〗〜・ー·–—―‘’“”‥…※￥°×÷℃";
 
 impl NamedSet {
     /// Every set, with its name.
-    pub const ALL: [(&str, Self); 8] = [
+    pub const ALL: [(&str, Self); 14] = [
         ("gb2312", Self::Gb2312),
         ("big5", Self::Big5),
         ("jis0208", Self::Jis0208),
@@ -52,6 +65,12 @@ impl NamedSet {
         ("kana", Self::Kana),
         ("ascii", Self::Ascii),
         ("punctuation", Self::Punctuation),
+        ("gbk", Self::Gbk),
+        ("big5-full", Self::Big5Full),
+        ("hkscs", Self::Hkscs),
+        ("jis0213", Self::Jis0213),
+        ("hanja", Self::Hanja),
+        ("ext-a", Self::ExtensionA),
     ];
 
     pub(crate) fn names() -> String {
@@ -69,16 +88,31 @@ impl NamedSet {
             Self::Kana => ('ぁ'..='ん').chain('ァ'..='ヶ').collect(),
             Self::Ascii => ('!'..='~').collect(),
             Self::Punctuation => PUNCTUATION.chars().chain('！'..='～').collect(),
+            // GB 18030 later gave the last row to other characters.
+            Self::Gbk => letters(encoding_rs::GBK, 0x8140..=0xFE4F, 0x40),
+            Self::Big5Full => &Self::Big5.characters() | &letters(encoding_rs::BIG5, 0xC940..=0xF9D5, 0x40),
+            Self::Hkscs => {
+                let rows = [0x8740..=0xA0FE, 0xC6A1..=0xC8FE, 0xF9D6..=0xFEFE];
+                let all = CharSet::from_iter(rows.into_iter().flat_map(|codes| letters(encoding_rs::BIG5, codes, 0x40)));
+                let han = all.into_iter().filter(|&character| Script::of(character) == Some(Script::Han));
+                &han.collect() - &Self::Big5Full.characters()
+            }
+            Self::Jis0213 => Self::Jis0208.characters().into_iter().chain(JIS_X_0213.chars()).collect(),
+            Self::Hanja => letters(encoding_rs::EUC_KR, 0xCAA1..=0xFDFE, 0xA1),
+            Self::ExtensionA => ('\u{3400}'..='\u{4DB5}').collect(),
         }
     }
 
     /// The characters, and for a national set also what it takes to set a sentence: ASCII,
-    /// punctuation and, for Japanese, kana.
+    /// punctuation, kana for Japanese, and Big5 for Hong Kong.
     pub fn for_sentences(self) -> CharSet {
         let companions: &[Self] = match self {
-            Self::Gb2312 | Self::Big5 | Self::Ks2350 | Self::Hangul => &[Self::Ascii, Self::Punctuation],
-            Self::Jis0208 => &[Self::Ascii, Self::Punctuation, Self::Kana],
-            Self::Kana | Self::Ascii | Self::Punctuation => &[],
+            Self::Gb2312 | Self::Gbk | Self::Big5 | Self::Big5Full | Self::Ks2350 | Self::Hangul => {
+                &[Self::Ascii, Self::Punctuation]
+            }
+            Self::Hkscs => &[Self::Ascii, Self::Punctuation, Self::Big5Full],
+            Self::Jis0208 | Self::Jis0213 => &[Self::Ascii, Self::Punctuation, Self::Kana],
+            Self::Kana | Self::Ascii | Self::Punctuation | Self::Hanja | Self::ExtensionA => &[],
         };
         companions.iter().chain([&self]).flat_map(|set| set.characters()).collect()
     }
@@ -88,6 +122,12 @@ impl NamedSet {
         let both = &letters(encoding_rs::GBK, 0xB0A1..=0xD7F9, 0xA1)
             & &letters(encoding_rs::EUC_JP, 0xB0A1..=0xCFD3, 0xA1);
         &both & &Self::Big5.characters()
+    }
+
+    /// Whether `characters` have nine tenths of it.
+    pub fn is_nearly_in(self, characters: &CharSet) -> bool {
+        let own = self.characters();
+        10 * own.intersection(characters).count() >= 9 * own.len()
     }
 
     /// The national set that holds most of `samples`. Simplified Chinese wins a tie.
@@ -112,8 +152,8 @@ impl FromStr for NamedSet {
 
     /// Ignores case, spaces, hyphens and underscores.
     fn from_str(name: &str) -> Result<Self, DataError> {
-        let key = name.replace(['-', '_', ' '], "").to_lowercase().replace("jisx", "jis");
-        let found = Self::ALL.iter().find(|(known, _)| *known == key);
+        let key = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase().replace("jisx", "jis");
+        let found = Self::ALL.iter().find(|(known, _)| key(known) == key(name));
         found.map(|(_, set)| *set).ok_or_else(|| DataError::UnknownSet { name: name.to_owned() })
     }
 }

@@ -28,10 +28,7 @@ impl Face {
             .map_err(damaged)?;
 
         let to_ems = Affine::scale(f64::from(self.file.units_per_em()).recip());
-        let to_canvas = to_ems
-            .then_translate((-f64::from(canvas.left), -f64::from(canvas.top)).into())
-            .then_scale_non_uniform(f64::from(canvas.size).recip(), -f64::from(canvas.size).recip());
-        let outline = Outline::from_path(&(to_canvas * pen.0));
+        let outline = Outline::from_path(&(canvas.to_canvas() * to_ems * pen.0));
         Ok((!outline.contours().is_empty()).then_some(outline))
     }
 }

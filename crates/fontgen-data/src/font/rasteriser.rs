@@ -5,6 +5,7 @@ use super::framing::{Extent, Framing};
 use crate::glyph::frame::Frame;
 use crate::{Bounds, FontError, Glyph, NamedSet, Script, spread};
 use image::GrayImage;
+use kurbo::Affine;
 use skrifa::Tag;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -22,6 +23,14 @@ pub struct Placement {
     pub size: f32,
     /// How far the pen moves on.
     pub advance: f32,
+}
+
+impl Placement {
+    /// Takes a point of the font, in ems, to the canvas.
+    pub fn to_canvas(self) -> Affine {
+        let scale = f64::from(self.size).recip();
+        Affine::translate((-f64::from(self.left), -f64::from(self.top))).then_scale_non_uniform(scale, -scale)
+    }
 }
 
 /// A glyph drawn from a font.

@@ -1,5 +1,6 @@
-//! Closed quadratic contours.
+//! Closed contours.
 
+use crate::{Glyph, Placement};
 use kurbo::{BezPath, PathEl, PathSeg, Point, Shape};
 
 /// How far quadratic curves may stray from a cubic one: a quarter of a unit, in a font of 1,000.
@@ -36,17 +37,20 @@ impl Node {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outline {
     contours: Vec<Vec<Node>>,
+    /// What the contours approximate, if that has cubic curves.
+    cubic: Option<BezPath>,
 }
 
 impl Outline {
     /// From contours that keep the rules above. One with fewer than three points is dropped.
     pub fn new(contours: impl IntoIterator<Item = Vec<Node>>) -> Self {
-        Self { contours: contours.into_iter().filter(|nodes| nodes.len() >= 3).collect() }
+        Self { contours: contours.into_iter().filter(|nodes| nodes.len() >= 3).collect(), cubic: None }
     }
 
     /// From a path on the canvas, which is filled by the non-zero rule and may run either way round.
     ///
-    /// Open subpaths are closed, and cubic curves become quadratic ones.
+    /// Open subpaths are closed. Cubic curves stay in [`to_path`](Self::to_path), and are quadratic in
+    /// [`contours`](Self::contours).
     ///
     /// ```
     /// use fontgen_data::Outline;
@@ -69,7 +73,9 @@ impl Outline {
         }
         let nodes =
             |subpath: &BezPath| subpath.segments().flat_map(|s| Node::of_segment(s, TOLERANCE)).collect();
-        Self::new(subpaths.iter().map(nodes).map(without_implied_points))
+        let outline = Self::new(subpaths.iter().map(nodes).map(without_implied_points));
+        let is_cubic = path.iter().any(|element| matches!(element, PathEl::CurveTo(..)));
+        Self { cubic: is_cubic.then(|| subpaths.into_iter().flatten().collect()), ..outline }
     }
 
     /// The contours. A blank glyph has none.
@@ -77,8 +83,16 @@ impl Outline {
         &self.contours
     }
 
+    /// Its path, if that has cubic curves.
+    pub fn cubic(&self) -> Option<&BezPath> {
+        self.cubic.as_ref()
+    }
+
     /// The same shape as a path.
     pub fn to_path(&self) -> BezPath {
+        if let Some(path) = &self.cubic {
+            return path.clone();
+        }
         let mut path = BezPath::new();
         for contour in &self.contours {
             path.move_to(contour[0].point);
@@ -96,6 +110,26 @@ impl Outline {
             path.close_path();
         }
         path
+    }
+
+    /// This outline, whose canvas lies at `from` in a font, on a canvas that lies at `to`.
+    pub fn reframed(&self, from: Placement, to: Placement) -> Self {
+        let map = to.to_canvas() * from.to_canvas().inverse();
+        let moved = |nodes: &Vec<Node>| nodes.iter().map(|&node| Node { point: map * node.point, ..node }).collect();
+        Self { contours: self.contours.iter().map(moved).collect(), cubic: self.cubic.as_ref().map(|path| map * path) }
+    }
+
+    /// A picture of its canvas.
+    pub fn render(&self, side: usize) -> Glyph {
+        let pixel = |point: Point| zeno::Point::new(point.x as f32, point.y as f32) * side as f32;
+        let commands = Vec::from_iter(self.to_path().iter().map(|element| match element {
+            PathEl::MoveTo(to) => zeno::Command::MoveTo(pixel(to)),
+            PathEl::LineTo(to) => zeno::Command::LineTo(pixel(to)),
+            PathEl::QuadTo(control, to) => zeno::Command::QuadTo(pixel(control), pixel(to)),
+            PathEl::CurveTo(first, second, to) => zeno::Command::CurveTo(pixel(first), pixel(second), pixel(to)),
+            PathEl::ClosePath => zeno::Command::Close,
+        }));
+        Glyph::new(side, zeno::Mask::new(&commands).size(side as u32, side as u32).render().0)
     }
 }
 

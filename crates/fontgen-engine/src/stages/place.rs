@@ -1,16 +1,16 @@
 //! Decides where a glyph sits in the em, and how far it moves the pen.
 
-use crate::GeneratedGlyph;
+use crate::{GeneratedGlyph, Session};
 use fontgen_data::{Face, Placement, Reference, Script, median, spread};
 
 /// Characters with a narrower advance are proportional, like Latin letters.
 const FULL_WIDTH: f32 = 0.9;
 
-pub(crate) fn run(glyphs: &mut [&mut GeneratedGlyph], host: Option<&Host>) {
+pub(crate) fn run(session: &Session, glyphs: &mut [&mut GeneratedGlyph], host: Option<&Host>) {
     for glyph in glyphs {
         glyph.placement = like_source(glyph);
-        if let (Some(host), Some(source)) = (host, glyph.provenance.source()) {
-            glyph.placement = host.place(glyph, source.face());
+        if let Some(host) = host {
+            glyph.placement = host.place(glyph, session.sources()[glyph.rank].face());
         }
     }
 }

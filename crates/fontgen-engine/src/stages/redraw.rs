@@ -35,6 +35,6 @@ pub(crate) fn run(
     Ok(())
 }
 
-fn severity(finding: Option<Finding>) -> f32 {
+pub(super) fn severity(finding: Option<Finding>) -> f32 {
     finding.map_or(0.0, |finding| finding.severity)
 }

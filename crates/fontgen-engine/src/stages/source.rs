@@ -8,9 +8,9 @@ pub(crate) fn run(session: &Session, characters: &[char]) -> Result<Vec<Drawn>, 
     let found = session.sources.render(characters, session.engine.model().size())?;
     let start = |(&character, found): (&char, Option<SourceGlyph>)| {
         if let Some(obstacle) = session.style.obstacle(character) {
-            return Err(Omission { character, reason: Reason::Model(obstacle) });
+            return Err(Omission::new(character, Reason::Model(obstacle)));
         }
-        let SourceGlyph { rank, rendered } = found.ok_or(Omission { character, reason: Reason::NoSource })?;
+        let SourceGlyph { rank, rendered } = found.ok_or(Omission::new(character, Reason::NoSource))?;
         let provenance = Provenance::Generated(session.sources()[rank].clone());
         Ok(GeneratedGlyph::new(character, rendered, rank, provenance))
     };

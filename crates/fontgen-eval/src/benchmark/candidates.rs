@@ -3,7 +3,7 @@
 use super::Benchmark;
 use crate::{EvalError, l1};
 use fontgen_data::{CharSet, Face, Glyph, Observer, Reference, Sources};
-use fontgen_engine::{Catalog, DrawOptions, Engine, LearnOptions, Session, lf_font};
+use fontgen_engine::{Catalog, Donors, DrawOptions, Engine, LearnOptions, Session, lf_font};
 use fontgen_models::Adaptation;
 use std::collections::BTreeMap;
 
@@ -37,7 +37,7 @@ impl Candidates {
         }
         let adaptation =
             Adaptation { seed: benchmark.seed, ..Adaptation::with_steps(benchmark.adaptation_steps) };
-        let options = LearnOptions { adaptation, ..LearnOptions::default() };
+        let options = LearnOptions { adaptation, donors: Donors::None, ..LearnOptions::default() };
         Self { sources: catalog.faces(), names, engines, options }
     }
 

@@ -4,6 +4,8 @@ mod cff;
 mod names;
 mod outlines;
 
+pub(crate) use names::REPLACED_NAMES;
+
 use crate::font::FontGlyph;
 use crate::ttf::{cmap, os2};
 use crate::{ExportError, Font};
@@ -45,7 +47,7 @@ pub(crate) fn write(base: &Face, font: &Font) -> Result<Vec<u8>> {
     let mut ids =
         BTreeMap::from_iter(base.mapped().filter_map(|c| Some((c, old.charmap().map(c)?.to_u32() as u16))));
     let vertical = outlines.usual_vertical(&ids).unwrap_or((font.metrics.em_top, font.metrics.units_per_em));
-    for (&character, FontGlyph { shape, advance }) in &font.glyphs {
+    for (&character, FontGlyph { shape, advance, .. }) in &font.glyphs {
         ids.insert(character, outlines.push(shape, *advance, vertical)?);
     }
     outlines.write(&old, &mut file)?;

@@ -11,7 +11,7 @@ use write_fonts::tables::name::{Name, NameRecord};
 use write_fonts::types::{NameId, Tag};
 
 /// What names the old family, in any language, and the two notices.
-const REPLACED: [u16; 12] = [0, 1, 2, 3, 4, 6, 13, 16, 18, 20, 21, 25];
+pub(crate) const REPLACED_NAMES: [u16; 12] = [0, 1, 2, 3, 4, 6, 13, 16, 18, 20, 21, 25];
 /// The names that `post` has without spelling them out.
 const STANDARD_NAMES: usize = 258;
 
@@ -26,9 +26,7 @@ pub(super) fn renamed(base: &Face, font: &Font) -> Name {
     let weight =
         Vec::from_iter(style.split(' ').filter(|word| !linked.split(' ').any(|other| other == *word)));
     let menu = [&[family][..], &weight].concat().join(" ");
-    let letters = String::from_iter(style.chars().filter(char::is_ascii_alphanumeric).take(14));
-    let postscript =
-        font.family.postscript().replace("-Regular", &format!("-{letters}")).trim_end_matches('-').to_owned();
+    let postscript = font.family.postscript_with(&style);
     let names = [
         (NameId::COPYRIGHT_NOTICE, &font.copyright[..]),
         (NameId::FAMILY_NAME, &menu),
@@ -47,7 +45,7 @@ pub(super) fn renamed(base: &Face, font: &Font) -> Name {
         let kept = table
             .name_record()
             .iter()
-            .filter(|old| old.is_unicode() && !REPLACED.contains(&old.name_id().to_u16()));
+            .filter(|old| old.is_unicode() && !REPLACED_NAMES.contains(&old.name_id().to_u16()));
         records.extend(kept.filter(|old| old.language_id() < 0x8000).filter_map(|old| {
             let text = old.string(table.string_data()).ok()?.to_string();
             Some(NameRecord::new(

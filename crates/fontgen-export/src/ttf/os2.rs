@@ -107,9 +107,6 @@ pub(super) fn build(font: &Font, hhea: &Hhea) -> Os2 {
 pub(crate) fn code_pages(characters: &CharSet) -> u32 {
     let has_letters = characters.iter().any(|&character| Script::of(character).is_some());
     let usual = has_letters.then(|| NamedSet::usual_for(characters));
-    let is_covered = |set: NamedSet| {
-        let all = set.characters();
-        Some(set) == usual || 10 * all.intersection(characters).count() >= 9 * all.len()
-    };
+    let is_covered = |set: NamedSet| Some(set) == usual || set.is_nearly_in(characters);
     CODE_PAGES.into_iter().filter(|&(_, set)| is_covered(set)).fold(LATIN_1, |bits, (bit, _)| bits | 1 << bit)
 }

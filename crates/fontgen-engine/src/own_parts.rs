@@ -1,0 +1,49 @@
+//! What a session keeps for composing glyphs.
+
+use crate::{LearnOptions, pairing};
+use fontgen_data::{Cancelled, Observer, Reference, Region};
+use fontgen_export::trace;
+use fontgen_parts::{Gap, Library};
+use rayon::prelude::*;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+/// The glyphs that new ones take their parts from.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Donors {
+    /// The references. Those that are only pictures are traced.
+    #[default]
+    References,
+    /// Other glyphs, such as all of a font's.
+    Library(Arc<Library>),
+    /// None, so the network draws every glyph whole.
+    None,
+}
+
+#[derive(Debug)]
+pub(crate) struct OwnParts {
+    pub(crate) library: Arc<Library>,
+    /// Whose forms the new glyphs get.
+    pub(crate) region: Region,
+    /// The common parts that the donors lack, each as the network drew it once. `None` if it drew none well.
+    pub(crate) shared: Mutex<HashMap<Gap, Option<Arc<Library>>>>,
+}
+
+impl OwnParts {
+    pub(crate) fn new(references: &[Reference], options: &LearnOptions, observer: &Observer) -> Result<Option<Self>, Cancelled> {
+        let library = match &options.donors {
+            Donors::None => return Ok(None),
+            Donors::Library(library) => library.clone(),
+            Donors::References => {
+                let outline = |letter: &Reference| {
+                    observer.check()?;
+                    Ok((letter.character, letter.outline.clone().unwrap_or_else(|| trace(&letter.raster))))
+                };
+                let outlines = pairing::letters(references).into_par_iter().map(outline).collect::<Result<_, _>>()?;
+                Arc::new(Library::of_outlines(outlines, options.region).in_own_region())
+            }
+        };
+        Ok(Some(Self { library, region: options.region, shared: Mutex::default() }))
+    }
+}

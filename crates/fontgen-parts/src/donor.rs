@@ -1,0 +1,177 @@
+//! A glyph that has been cut into its guide's parts, with a check of each cut.
+
+use crate::align::align;
+use crate::contour::{self, Contour};
+use crate::cut::{Cut, Ring, cut, turn};
+use crate::skeleton::{self, Axis, Edge, SPACING};
+use crate::{Guide, Part, Shape};
+use fontgen_data::Outline;
+use kurbo::Rect;
+
+/// Lengths here are shares of the canvas. A right angle between two strokes counts as this distance.
+const DETOUR: f32 = 0.06;
+/// An edge that is this much nearer to one part than to any other surely belongs to it.
+const SURE: f32 = 0.03;
+/// A stroke this far from its match is still the same stroke. At twice that it is not.
+const TOLERATED: f32 = 0.03;
+/// Cutting takes time with the square of the edges. No letter has this many.
+const MOST_EDGES: usize = 20_000;
+
+/// One part of a donor.
+#[derive(Clone, Debug)]
+pub(crate) struct Piece {
+    rings: Vec<Ring>,
+    pub(crate) bounds: Rect,
+    pub(crate) shape: Shape,
+    /// The width of its vertical strokes and of its horizontal ones.
+    pub(crate) widths: [f64; 2],
+    /// As in [`Cut`].
+    pub(crate) scar: f64,
+    /// The share of it and of the guide's part that has no match in the other. Another form or character raises it.
+    pub(crate) misfit: f64,
+    /// The length of the strokes that may be on the wrong side of the cut.
+    pub(crate) doubt: f64,
+    /// The narrowest gap between it and the rest of its glyph.
+    pub(crate) clearance: Option<f64>,
+}
+
+impl Piece {
+    /// Whether it passes the check of its cut.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.misfit <= crate::k("misfit", 0.4) && self.doubt <= crate::k("doubt", 0.25)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Donor {
+    /// The centre lines of each of the guide's strokes, where the guide has them.
+    pub(crate) guide_axes: Vec<Vec<Axis>>,
+    /// One for each of the guide's parts, unless no ink was found for it.
+    pub(crate) pieces: Vec<Option<Piece>>,
+    is_round: bool,
+}
+
+impl Donor {
+    /// `None` if the outline has no strokes.
+    pub(crate) fn new(guide: &Guide, outline: &Outline) -> Option<Self> {
+        let glyph = Measured::new(outline)?;
+        let targets = Vec::from_iter(skeleton::axes(&glyph.edges.concat(), 2.0 * SPACING).map(|(_, axis)| axis));
+        if targets.is_empty() {
+            return None;
+        }
+        let aligned = align(guide, &targets);
+        let to_strokes = |edge: &Edge| {
+            let detour = if edge.is_side { DETOUR } else { 0.0 };
+            Vec::from_iter(aligned.iter().map(|stroke| nearest(&edge.axis, stroke, detour)))
+        };
+        let distances = Vec::from_iter(glyph.edges.iter().map(|edges| Vec::from_iter(edges.iter().map(to_strokes))));
+
+        let piece = |part: &Part| {
+            let [own, other] = [true, false].map(|is_own| {
+                let least = |strokes: &Vec<f32>| {
+                    let chosen = strokes.iter().enumerate().filter(|(stroke, _)| part.strokes.contains(stroke) == is_own);
+                    chosen.map(|(_, &distance)| distance).fold(1.0, f32::min)
+                };
+                Vec::from_iter(distances.iter().map(|edges| Vec::from_iter(edges.iter().map(least))))
+            });
+            let vote = |(own, other): (&f32, &f32)| ((other - own) / SURE).clamp(-1.0, 1.0);
+            let votes = Vec::from_iter(own.iter().zip(&other).map(|(own, other)| own.iter().zip(other).map(vote).collect()));
+            let cut = cut(&glyph.contours, &glyph.islands, &glyph.edges, &votes);
+            glyph.piece(cut, &aligned[part.strokes.clone()], &own.concat(), &votes.concat())
+        };
+        Some(Self {
+            pieces: guide.parts.iter().map(piece).collect(),
+            guide_axes: guide.sparse_axes(),
+            is_round: is_round(&glyph.contours),
+        })
+    }
+
+    /// A piece's curves, from the outline that the donor was made of.
+    pub(crate) fn contours(&self, piece: &Piece, outline: &Outline) -> Vec<Contour> {
+        let contours = Contour::all_of(outline);
+        piece.rings.iter().filter_map(|ring| ring.contour(&contours, self.is_round)).collect()
+    }
+}
+
+/// The distance to the nearest of `others`.
+pub(crate) fn nearest(axis: &Axis, others: &[Axis], detour: f32) -> f32 {
+    others.iter().map(|other| axis.mismatch(other, detour)).fold(1.0, |a, b| if b < a { b } else { a }).sqrt()
+}
+
+/// Whether most of their convex turning is in curves, and not at corners.
+fn is_round(contours: &[Contour]) -> bool {
+    let (mut curves, mut corners) = (0.0, 0.0);
+    for Contour { segments, .. } in contours {
+        for (segment, next) in segments.iter().zip(segments.iter().cycle().skip(1)) {
+            let [start, end] = [0.0, 1.0].map(|t| contour::direction(segment, t));
+            curves += turn(start, end).max(0.0);
+            corners += (turn(end, contour::direction(next, 0.0)) - 0.3).max(0.0);
+        }
+    }
+    curves > 2.0 * corners
+}
+
+/// A glyph's contours, with what every cut needs of them.
+struct Measured {
+    contours: Vec<Contour>,
+    /// The outer contour of each contour's island.
+    islands: Vec<usize>,
+    edges: Vec<Vec<Edge>>,
+    width: f64,
+}
+
+impl Measured {
+    fn new(outline: &Outline) -> Option<Self> {
+        let contours = Contour::all_of(outline);
+        let most_edges = contours.iter().flat_map(|contour| &contour.segments).map(skeleton::edge_count).sum::<usize>();
+        if !(1..=MOST_EDGES).contains(&most_edges) {
+            return None;
+        }
+        let width = skeleton::stroke_width(&contours);
+        Some(Self { islands: contour::islands(&contours), edges: skeleton::edges(&contours, width), width, contours })
+    }
+
+    /// `distances`, to the part's aligned `strokes`, and `votes` have a value for each edge.
+    fn piece(&self, cut: Cut, strokes: &[Vec<Axis>], distances: &[f32], votes: &[f32]) -> Option<Piece> {
+        let contours = Vec::from_iter(cut.rings.iter().filter_map(|ring| ring.contour(&self.contours, false)));
+        if contours.iter().map(|contour| contour.area).sum::<f64>() <= 0.0 {
+            return None;
+        }
+        let (edges, is_own) = (self.edges.concat(), cut.is_own.concat());
+        let [own, rest] = [true, false].map(|side| {
+            let chosen = Vec::from_iter(edges.iter().zip(&is_own).filter(|(_, own)| **own == side).map(|(edge, _)| *edge));
+            Vec::from_iter(skeleton::axes(&chosen, SPACING).map(|(_, axis)| axis))
+        });
+
+        let unmatched = |distance: f32| (distance / TOLERATED - 1.0).clamp(0.0, 1.0);
+        let (mut unmatched_length, mut doubt) = (0.0, 0.0);
+        for axis in strokes.iter().flatten() {
+            let distance = nearest(axis, &own, DETOUR);
+            unmatched_length += SPACING * unmatched(distance);
+            doubt += SPACING * ((distance - nearest(axis, &rest, DETOUR)) / SURE).clamp(0.0, 1.0);
+        }
+        for (index, edge) in edges.iter().enumerate().filter(|(_, edge)| edge.is_side) {
+            let agreement = if is_own[index] { votes[index] } else { -votes[index] };
+            doubt += edge.length * (0.3 - agreement).clamp(0.0, 1.0);
+            unmatched_length += if is_own[index] { edge.length * unmatched(distances[index]) } else { 0.0 };
+        }
+        let length = SPACING * strokes.iter().map(Vec::len).sum::<usize>() as f32;
+        let gaps = own.iter().flat_map(|a| rest.iter().map(|b| a.distance_squared(b).sqrt() - a.radius - b.radius));
+        Some(Piece {
+            rings: cut.rings,
+            bounds: contour::bounds(&contours),
+            shape: Shape::of_axes(own.iter()),
+            widths: [-1.0, 1.0].map(|slope| self.width_along(&own, slope)),
+            scar: cut.scar,
+            misfit: f64::from(unmatched_length / (length + 1.0)),
+            doubt: doubt.into(),
+            clearance: gaps.reduce(f32::min).map(f64::from),
+        })
+    }
+
+    /// Of the strokes that are nearly vertical, for a `slope` of -1, or horizontal, for 1.
+    fn width_along(&self, axes: &[Axis], slope: f32) -> f64 {
+        let widths = axes.iter().filter(|axis| axis.slope[0] * slope > 0.3).map(|axis| 2.0 * axis.radius);
+        fontgen_data::median(widths).map_or(self.width, f64::from)
+    }
+}

@@ -1,0 +1,60 @@
+//! A bundled glyph with its strokes and parts.
+
+use crate::part_map::PartMap;
+use crate::skeleton::Axis;
+use crate::{Part, Stroke, StrokeFont};
+use fontgen_data::Region;
+
+/// A glyph of a [`StrokeFont`], with its parts. It shows where to cut a user's glyph, and where the parts of a new one go.
+///
+/// ```
+/// use fontgen_data::Region;
+///
+/// let guide = fontgen_parts::Guide::new('想', Region::Mainland).unwrap();
+/// assert!(guide.parts().iter().map(|part| part.name).eq("想相木目心".chars()));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Guide {
+    pub(crate) strokes: Vec<Stroke>,
+    pub(crate) parts: Vec<Part>,
+}
+
+impl Guide {
+    /// In `region`'s form. `None` unless it is a Han character or a Hangul syllable that a stroke font has.
+    pub fn new(character: char, region: Region) -> Option<Self> {
+        let font = StrokeFont::with(character, region)?;
+        let PartMap { mut parts, order } = PartMap::new(font, character);
+        let mut strokes = font.strokes(character);
+        if !order.is_empty() {
+            strokes = order.into_iter().map(|number| strokes[number].clone()).collect();
+        }
+        parts[0].strokes = 0..strokes.len();
+        let mut guide = Self { strokes, parts };
+        let total: f64 = guide.strokes.iter().map(Stroke::area).sum();
+        for part in &mut guide.parts {
+            let strokes = guide.strokes[part.strokes.clone()].iter();
+            part.share = strokes.clone().map(Stroke::area).sum::<f64>() / total;
+            part.bounds = strokes.map(Stroke::bounds).reduce(|a, b| a.union(b))?;
+        }
+        Some(guide)
+    }
+
+    /// The whole character first. Each part comes before its own parts.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// In the order of the parts.
+    pub fn strokes(&self) -> &[Stroke] {
+        &self.strokes
+    }
+
+    pub(crate) fn strokes_of(&self, part: usize) -> &[Stroke] {
+        &self.strokes[self.parts[part].strokes.clone()]
+    }
+
+    /// The centre lines of each stroke, with every other point.
+    pub(crate) fn sparse_axes(&self) -> Vec<Vec<Axis>> {
+        self.strokes.iter().map(|stroke| stroke.axes().iter().copied().step_by(2).collect()).collect()
+    }
+}
