@@ -86,6 +86,12 @@ impl Checker {
 
     /// For each `target`, `None` if it passes.
     pub fn check(&self, glyphs: &[Pair], observer: &Observer) -> Result<Vec<Option<Finding>>, Cancelled> {
+        let worst = self.worst(glyphs, observer)?;
+        Ok(worst.into_iter().map(|finding| (finding.severity > 1.0).then_some(finding)).collect())
+    }
+
+    /// The fault that each `target` comes nearest to, also if it passes.
+    pub(crate) fn worst(&self, glyphs: &[Pair], observer: &Observer) -> Result<Vec<Finding>, Cancelled> {
         let judge = |(pair, found): (&Pair, Departure)| {
             let is_letter = Script::of(pair.character).is_some();
             // Punctuation has no strokes to lose, and changes only in weight.
@@ -99,8 +105,8 @@ impl Checker {
                     if is_letter && specks(&pair.target) > specks(&pair.source) { 1.1 } else { 0.0 },
                 ),
             ];
-            let (fault, severity) = severities.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-            (severity > 1.0).then_some(Finding { fault, severity })
+            let (fault, severity) = severities.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are four");
+            Finding { fault, severity }
         };
         Ok(glyphs.par_iter().zip(self.departures(glyphs, observer)?).map(judge).collect())
     }

@@ -6,6 +6,7 @@ use crate::source_stack::SourceStack;
 use crate::stages::marks;
 use crate::{Catalog, Checker, Donors, EngineError, Session, pairing, ranking};
 use fontgen_data::{Observer, Reference, Region};
+use fontgen_export::Manner;
 use fontgen_models::warp_font::WarpFont;
 use fontgen_models::{Adaptation, Device, Model, Pair, Style};
 use std::sync::{Arc, OnceLock};
@@ -78,7 +79,8 @@ impl Engine {
                 self.learn_from(references, &sources, options, observer)?;
             let checker = self.checker(&pairs, observer)?;
             let own_parts = OwnParts::new(references, options, observer)?;
-            Ok(Session { engine: self.clone(), sources, style, mark_boldness, checker, own_parts })
+            let manner = Manner::of(pairing::letters(references).iter().filter_map(|letter| letter.outline.as_ref()));
+            Ok(Session { engine: self.clone(), sources, style, mark_boldness, checker, manner, own_parts })
         })
     }
 

@@ -3,6 +3,7 @@
 use crate::source_stack::SourceStack;
 use crate::{Checker, Engine, EngineError, LearnOptions, Session, ranking};
 use fontgen_data::{Observer, Reference};
+use fontgen_export::Manner;
 use fontgen_models::Style;
 
 /// Two styles of one model, from [`Engine::learn_pair`].
@@ -50,6 +51,7 @@ impl Interpolation {
             style: self.styles[0].interpolate(&self.styles[1], share)?,
             mark_boldness: first * (1.0 - share) + second * share,
             checker: self.checker.clone(),
+            manner: Manner::default(),
             own_parts: None,
         })
     }

@@ -84,7 +84,7 @@ pub fn draw_between(
             blends.extend(rasters.into_iter().map(|raster| GeneratedGlyph { raster, ..ends[0].clone() }));
         }
         let glyphs = &mut Vec::from_iter(&mut blends);
-        outline::run(glyphs, observer)?;
+        outline::run(session, glyphs, observer)?;
         place::run(session, glyphs, None);
         Ok(blends)
     })

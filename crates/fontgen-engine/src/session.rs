@@ -5,6 +5,7 @@ use crate::source_stack::SourceStack;
 use crate::stages::{check, compose, marks, network, outline, place, plan, redraw, source};
 use crate::{Checker, Draft, Drawn, Engine, EngineError, Finding, GeneratedGlyph, Host, Omission, Provenance, Reason, Source};
 use fontgen_data::{Glyph, Observer, Reference, Stage};
+use fontgen_export::Manner;
 use fontgen_models::{Pair, Style};
 
 /// Characters that go through the stages together.
@@ -37,6 +38,8 @@ pub struct Session {
     pub(crate) style: Style,
     pub(crate) mark_boldness: f32,
     pub(crate) checker: Checker,
+    /// That of the references that are from a font.
+    pub(crate) manner: Manner,
     pub(crate) own_parts: Option<OwnParts>,
 }
 
@@ -110,7 +113,7 @@ impl Session {
             plan::fill_from_drawn(self, rest, observer)?;
             compose::run(self, rest, options, observer)?;
         }
-        outline::run(glyphs, observer)?;
+        outline::run(self, glyphs, observer)?;
         place::run(self, glyphs, options.host.as_ref());
         for slot in &mut drawn {
             let Ok(glyph) = slot else { continue };
@@ -147,7 +150,7 @@ impl Session {
         observer.run(|| {
             let mut finished = source::of_references(self, references)?;
             let glyphs = &mut Vec::from_iter(&mut finished);
-            outline::run(glyphs, observer)?;
+            outline::run(self, glyphs, observer)?;
             place::run(self, glyphs, None);
             Ok(finished)
         })

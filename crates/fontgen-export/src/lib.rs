@@ -31,5 +31,5 @@ pub use extend::check_extensible;
 pub use family_name::FamilyName;
 pub use font::{Font, Mark, to_woff2};
 pub use proof::{Origin, Proof};
-pub use trace::trace;
+pub use trace::{Manner, trace, trace_like};
 pub use ufo::Ufo;

@@ -10,6 +10,9 @@ use kurbo::Rect;
 /// Sound donors that are compared, and the most that are cut to find them.
 const COMPARED: usize = 6;
 const TRIED: usize = 20;
+/// A part that fails its check is still used if this many have shapes this close to it, itself included.
+const WITNESSES: usize = 4;
+const ALIKE: f32 = 0.05;
 
 /// A part of the character that is being composed.
 #[derive(Clone, Copy)]
@@ -26,7 +29,7 @@ pub(crate) struct Candidate<'a> {
     pub(crate) sighting: Sighting,
     pub(crate) piece: &'a Piece,
     /// How much its place in its guide differs from the wanted one.
-    remoteness: f64,
+    pub(crate) remoteness: f64,
 }
 
 /// A box that a donor suggests, with its weight.
@@ -42,20 +45,29 @@ impl Library {
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
 
         let candidate = |&(remoteness, sighting): &(f64, Sighting)| {
-            let candidate = self.candidate(sighting)?;
-            let theirs = self.part(sighting);
+            let (piece, theirs) = (self.piece(sighting)?, self.part(sighting));
             let strokes = &self.donor(sighting.glyph)?.guide_axes[theirs.strokes.clone()];
             let difference = form_difference((strokes, theirs.bounds), (&wanted.axes[part.strokes.clone()], part.bounds));
             let remoteness = remoteness + k("formw", 4.0) * difference;
-            (difference <= k("form", 0.04)).then_some(Candidate { remoteness, ..candidate })
+            (difference <= k("form", 0.04)).then_some(Candidate { sighting, piece, remoteness })
         };
-        ranked.iter().take(TRIED).filter_map(candidate).take(k("cmp", COMPARED as f64) as usize).collect()
-    }
-
-    /// `None` if its cut fails the check.
-    pub(crate) fn candidate(&self, sighting: Sighting) -> Option<Candidate<'_>> {
-        let piece = self.piece(sighting).filter(|piece| piece.is_sound())?;
-        Some(Candidate { sighting, piece, remoteness: 0.0 })
+        let (mut sound, mut unusual) = (Vec::new(), Vec::new());
+        for candidate in ranked.iter().take(TRIED).filter_map(candidate) {
+            if candidate.piece.is_sound() {
+                sound.push(candidate);
+            } else if candidate.piece.scar == 0.0 {
+                unusual.push(candidate);
+            }
+            if sound.len() == COMPARED {
+                return sound;
+            }
+        }
+        // Whole islands that look the same in several glyphs are the designer's own form, and no fault of the cut.
+        let is_confirmed = |candidate: &&Candidate| {
+            let alike = unusual.iter().filter(|other| other.piece.shape.distance(&candidate.piece.shape) <= ALIKE);
+            alike.count() >= WITNESSES
+        };
+        sound.iter().chain(unusual.iter().filter(is_confirmed)).take(COMPARED).copied().collect()
     }
 
     fn remoteness(&self, sighting: Sighting, wanted: Wanted) -> f64 {
@@ -79,12 +91,12 @@ impl Library {
             let Sighting { glyph, part } = candidate.sighting;
             let part = if of_sibling { Part::sibling(&self.entries[glyph].parts, part)? } else { part };
             let (theirs, piece) = (self.part(Sighting { glyph, part }), self.piece(Sighting { glyph, part })?);
-            let mut weight = (-candidate.remoteness / k("tau", 0.1)).exp();
+            let mut weight = (-candidate.remoteness / k("tau", 0.15)).exp();
             if of_sibling {
                 if theirs.role != wanted.role || !piece.is_sound() {
                     return None;
                 }
-                weight *= k("sib", 0.5) * (-fit::stretch(theirs.bounds, wanted.bounds) / k("tau", 0.1)).exp();
+                weight *= k("sib", 0.5) * (-fit::stretch(theirs.bounds, wanted.bounds) / k("tau", 0.15)).exp();
             }
             let [own, from, to] = [piece.bounds, theirs.bounds, wanted.bounds].map(fit::sides);
             // Fonts follow the guide's large changes, but each has its own small ones.
@@ -102,7 +114,7 @@ pub(crate) fn consensus(guesses: &[Guess]) -> Rect {
         let mut values = Vec::from_iter(guesses.iter().map(|&(bounds, weight)| (fit::sides(bounds)[side], weight / total)));
         values.sort_by(|a, b| a.0.total_cmp(&b.0));
         // The mean of the middle part, so that two guesses meet halfway.
-        let (mut below, mut sum, trim) = (0.0, 0.0, k("trim", 0.25));
+        let (mut below, mut sum, trim) = (0.0, 0.0, k("trim", 0.45));
         for (value, weight) in values {
             sum += value * ((below + weight).clamp(trim, 1.0 - trim) - f64::clamp(below, trim, 1.0 - trim));
             below += weight;
@@ -120,8 +132,8 @@ pub(crate) fn best<'a>(candidates: &[Candidate<'a>], bounds: Rect) -> Option<(Ca
         k("wstretch", 1.0) * fit::stretch(candidate.piece.bounds, bounds)
             + k("wremote", 0.5) * candidate.remoteness
             + k("wscar", 1.0) * scar
-            + k("wmisfit", 0.3) * misfit
-            + k("wdoubt", 1.0) * doubt
+            + k("wmisfit", 0.15) * misfit
+            + k("wdoubt", 0.7) * doubt.min(0.3)
             + k("wodd", 1.0) * f64::from(oddness)
     };
     candidates.iter().map(|candidate| (*candidate, harm(candidate))).min_by(|a, b| a.1.total_cmp(&b.1))

@@ -12,6 +12,9 @@ const ELSEWHERE: f32 = 0.35;
 /// A turn of this many radians is a full corner.
 const CORNER: f64 = 0.9;
 
+/// No stroke is smaller than this share of a square as wide as a stroke.
+const CRUMB: f64 = 0.5;
+
 /// A stretch of one of the glyph's contours, as [`Contour::between`] takes it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Run {
@@ -33,8 +36,9 @@ pub(crate) struct Cut {
     pub(crate) scar: f64,
 }
 
-/// `votes` has for each edge a value from -1, surely another part's, to 1, surely this part's.
-pub(crate) fn cut(contours: &[Contour], islands: &[usize], edges: &[Vec<Edge>], votes: &[Vec<f32>]) -> Cut {
+/// `votes` has for each edge a value from -1, surely another part's, to 1, surely this part's. `width` is that of a
+/// typical stroke.
+pub(crate) fn cut(contours: &[Contour], islands: &[usize], edges: &[Vec<Edge>], votes: &[Vec<f32>], width: f64) -> Cut {
     let is_own = Vec::from_iter(edges.iter().zip(votes).map(|(edges, votes)| sides(edges, votes)));
     let mut cut = Cut { rings: Vec::new(), is_own, scar: 0.0 };
     let whole = |contour: usize| Ring(vec![Run { contour, from: 0.0, to: contours[contour].segments.len() as f64 }]);
@@ -44,6 +48,8 @@ pub(crate) fn cut(contours: &[Contour], islands: &[usize], edges: &[Vec<Edge>], 
         let (uncut, mixed): (Vec<_>, Vec<_>) = members.partition(is_uncut);
         let runs = mixed.into_iter().flat_map(|index| runs(index, &contours[index], &edges[index], &cut.is_own[index]));
         let (mut rings, scar) = link(runs.collect(), contours);
+        // A crumb that the cut tore from a neighbour.
+        rings.retain(|ring| ring.contour(contours, false).is_some_and(|ring| !(0.0..CRUMB * width * width).contains(&ring.area)));
         if uncut.contains(&outer) && cut.is_own[outer][0] {
             rings.push(whole(outer));
         }

@@ -76,7 +76,7 @@ impl Donor {
             });
             let vote = |(own, other): (&f32, &f32)| ((other - own) / SURE).clamp(-1.0, 1.0);
             let votes = Vec::from_iter(own.iter().zip(&other).map(|(own, other)| own.iter().zip(other).map(vote).collect()));
-            let cut = cut(&glyph.contours, &glyph.islands, &glyph.edges, &votes);
+            let cut = cut(&glyph.contours, &glyph.islands, &glyph.edges, &votes, glyph.width);
             glyph.piece(cut, &aligned[part.strokes.clone()], &own.concat(), &votes.concat())
         };
         Some(Self {

@@ -12,11 +12,20 @@ const COMMON: usize = 8;
 const EXAMPLES: usize = 4;
 const CONSIDERED: usize = 24;
 
+static NATIONAL: LazyLock<HashMap<Region, CharSet>> = LazyLock::new(|| {
+    let set = |region: Region| match region {
+        Region::Taiwan | Region::HongKong => NamedSet::Big5,
+        Region::Japan => NamedSet::Jis0208,
+        Region::Korea => NamedSet::Ks2350,
+        _ => NamedSet::Gb2312,
+    };
+    Region::ALL.map(|region| (region, set(region).characters())).into()
+});
+
 /// The everyday characters that have each part.
 static HOLDERS: LazyLock<HashMap<Gap, Vec<char>>> = LazyLock::new(|| {
-    let sets = [NamedSet::Gb2312, NamedSet::Big5, NamedSet::Jis0208, NamedSet::Ks2350];
     let mut holders = HashMap::<_, Vec<_>>::new();
-    for character in CharSet::from_iter(sets.into_iter().flat_map(NamedSet::characters)) {
+    for character in CharSet::from_iter(NATIONAL.values().flatten().copied()) {
         let Some(font) = StrokeFont::with(character, Region::Mainland) else { continue };
         for part in PartMap::new(font, character).parts {
             holders.entry(Gap::of(&part)).or_default().push(character);
@@ -49,7 +58,11 @@ impl Gap {
             let parts = Guide::new(character, region)?.parts;
             Some((character, parts.iter().find(|part| Self::of(part) == self)?.bounds))
         };
-        let mut found = Vec::from_iter(spread(HOLDERS.get(&self).map_or(&[], Vec::as_slice), CONSIDERED).filter_map(bounds));
+        let all = HOLDERS.get(&self).map_or(&[][..], Vec::as_slice);
+        // Other characters may come from another source font.
+        let national = Vec::from_iter(all.iter().copied().filter(|character| NATIONAL[&region].contains(character)));
+        let holders = if national.len() >= EXAMPLES { &national } else { all };
+        let mut found = Vec::from_iter(spread(holders, CONSIDERED).filter_map(bounds));
         let usual = choice::consensus(&Vec::from_iter(found.iter().map(|&(_, bounds)| (bounds, 1.0))));
         found.sort_by(|a, b| fit::stretch(a.1, usual).total_cmp(&fit::stretch(b.1, usual)));
         found.into_iter().take(EXAMPLES).map(|(character, _)| character).collect()

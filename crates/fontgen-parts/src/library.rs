@@ -1,6 +1,6 @@
 //! The glyphs that parts can be taken from.
 
-use crate::choice::{best, consensus};
+use crate::choice::{Candidate, best, consensus};
 use crate::contour::Contour;
 use crate::donor::{Donor, Piece};
 use crate::{Gap, Guide, Part};
@@ -64,11 +64,19 @@ impl Library {
     /// With only its best drawing of one part, so that every glyph gets the same. `None` if it has no sound one.
     pub fn with_only_best(mut self, gap: Gap) -> Option<Self> {
         let sightings = self.index.get(&gap.name)?.iter().filter(|&&sighting| Gap::of(self.part(sighting)) == gap);
-        let candidates = Vec::from_iter(sightings.filter_map(|&sighting| self.candidate(sighting)));
+        let candidates = Vec::from_iter(sightings.filter_map(|&sighting| {
+            let piece = self.piece(sighting).filter(|piece| piece.is_sound())?;
+            Some(Candidate { sighting, piece, remoteness: 0.0 })
+        }));
         let guesses = Vec::from_iter(candidates.iter().map(|candidate| (candidate.piece.bounds, 1.0)));
         let sighting = best(&candidates, consensus(&guesses))?.0.sighting;
         self.index = [(gap.name, vec![sighting])].into();
         Some(self)
+    }
+
+    /// One of its glyphs.
+    pub fn outline(&self, character: char) -> Option<Outline> {
+        (self.outline)(character)
     }
 
     pub(crate) fn part(&self, sighting: Sighting) -> &Part {
@@ -77,7 +85,7 @@ impl Library {
 
     pub(crate) fn donor(&self, glyph: usize) -> Option<&Donor> {
         let Entry { character, donor, .. } = &self.entries[glyph];
-        donor.get_or_init(|| Donor::new(&Guide::new(*character, self.region)?, &(self.outline)(*character)?)).as_ref()
+        donor.get_or_init(|| Donor::new(&Guide::new(*character, self.region)?, &self.outline(*character)?)).as_ref()
     }
 
     pub(crate) fn piece(&self, sighting: Sighting) -> Option<&Piece> {
@@ -85,7 +93,7 @@ impl Library {
     }
 
     pub(crate) fn contours(&self, sighting: Sighting) -> Option<Vec<Contour>> {
-        let outline = (self.outline)(self.entries[sighting.glyph].character)?;
+        let outline = self.outline(self.entries[sighting.glyph].character)?;
         Some(self.donor(sighting.glyph)?.contours(self.piece(sighting)?, &outline))
     }
 

@@ -86,11 +86,11 @@ impl Plan {
 
     fn divide<'a>(&self, index: usize, candidates: &[Candidate<'a>], siblings: &[Candidate], own: &'a Library) -> Division<'a> {
         let part = &self.guide.parts[index];
-        let mut division = Division { cost: if Gap::of(part).is_common() { k("cgap", 0.7) } else { k("gap", 0.9) } * part.share, parts: vec![(index, None)] };
+        let mut division = Division { cost: if Gap::of(part).is_common() { k("cgap", 0.85) } else { k("gap", 1.05) } * part.share, parts: vec![(index, None)] };
         if !candidates.is_empty() {
             let to = consensus(&[own.guesses(candidates, part, false), own.guesses(siblings, part, true)].concat());
             if let Some((candidate, harm)) = best(candidates, to).filter(|(_, harm)| harm * part.share < division.cost) {
-                division = Division { cost: harm * part.share, parts: vec![(index, Some((candidate, to, clearance(candidates))))] };
+                division = Division { cost: harm * part.share, parts: vec![(index, Some((candidate, toward(candidate.piece.bounds, to), clearance(candidates))))] };
             }
         }
         let Some(children) = part.children else { return division };
@@ -171,7 +171,7 @@ impl Plan {
             let parts = bodies.map(|body| self.slots[body].part);
             let (is_joined, layout) = (self.is_joined(parts), self.layout_between(parts));
             let usual = fills[bodies[0]].clearance.min(fills[bodies[1]].clearance);
-            let least = if is_joined { -0.06 } else { (usual - k("give", 0.01)).min(k("least", 0.015)) };
+            let least = if is_joined { -0.06 } else { if usual > 0.0 { (k("give", 0.3) * usual).min(k("least", 0.01)) } else { usual - 0.02 } };
             let towards = |after: bool, before: bool| f64::from(after) - f64::from(before);
             Pair { bodies, least, is_joined, direction: Vec2::new(towards(layout.right, layout.left), towards(layout.bottom, layout.top)) }
         };
@@ -195,6 +195,11 @@ impl Plan {
             own_share: (own_ink / contours.iter().map(|contour| contour.area).sum::<f64>()) as f32,
         })
     }
+}
+
+fn toward(from: Rect, to: Rect) -> Rect {
+    let [from, to] = [from, to].map(fit::sides);
+    fit::from_sides(std::array::from_fn(|side| to[side] - (to[side] - from[side]).clamp(-k("stay", 0.003), k("stay", 0.003))))
 }
 
 fn clearance(candidates: &[Candidate]) -> f64 {

@@ -33,7 +33,7 @@ impl Library {
         let voters = Vec::from_iter(spread(&differing, VOTERS).copied());
         StrokeFont::unpack(&voters, &[rival]);
         let vote = |&character: &char| {
-            let contours = Contour::all_of(&(self.outline)(character)?);
+            let contours = Contour::all_of(&self.outline(character)?);
             let edges = skeleton::edges(&contours, skeleton::stroke_width(&contours)).concat();
             let axes = Vec::from_iter(skeleton::axes(&edges, skeleton::SPACING).map(|(_, axis)| axis));
             let shape = Shape::of_axes(axes.iter());

@@ -3,7 +3,7 @@
 use crate::{CharSet, NamedSet};
 
 /// One code point, such as 海, 直 or 骨, is written differently in each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Region {
     /// Mainland China.

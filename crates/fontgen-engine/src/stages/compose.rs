@@ -1,16 +1,21 @@
 //! Puts together each glyph whose plan is whole, unless the check finds it worse than what the glyph has.
 
 use super::{check, redraw::severity};
-use crate::{Composed, DrawOptions, GeneratedGlyph, Provenance, Session};
-use fontgen_data::{Cancelled, Observer};
+use crate::source_stack::SourceGlyph;
+use crate::{Composed, DrawOptions, EngineError, GeneratedGlyph, Provenance, Session};
+use fontgen_data::Observer;
+use fontgen_models::Pair;
 use rayon::prelude::*;
+
+/// How much further a glyph may depart from its source than the worst of its donors does.
+const ALLOWANCE: f32 = 1.3;
 
 pub(crate) fn run(
     session: &Session,
     glyphs: &mut [&mut GeneratedGlyph],
     options: &DrawOptions,
     observer: &Observer,
-) -> Result<(), Cancelled> {
+) -> Result<(), EngineError> {
     let attempts = glyphs.par_iter_mut().filter_map(|glyph| {
         observer.check().ok()?;
         let mut composition = glyph.plan.as_ref()?.compose()?;
@@ -24,6 +29,10 @@ pub(crate) fn run(
     let findings = if options.check { session.checker.check(&pairs, observer)? } else { vec![None; pairs.len()] };
 
     for (((glyph, composition), pair), finding) in attempts.into_iter().zip(pairs).zip(findings) {
+        let finding = match finding {
+            Some(found) if found.severity <= ALLOWANCE * donors_severity(session, &composition.donors, observer)? => None,
+            finding => finding,
+        };
         if severity(finding) <= severity(glyph.finding) {
             let sources = composition.generated.iter().filter_map(|&character| session.sources.source_of(character));
             let mut sources = Vec::from_iter(sources.cloned());
@@ -36,4 +45,15 @@ pub(crate) fn run(
         }
     }
     Ok(())
+}
+
+/// A designer's unusual part looks like a fault to the check, in the new glyph and in the designer's own alike.
+fn donors_severity(session: &Session, donors: &[char], observer: &Observer) -> Result<f32, EngineError> {
+    let side = session.engine.model().size();
+    let pair = |(&character, source): (&char, Option<SourceGlyph>)| {
+        let target = session.own_parts.as_ref()?.library.outline(character)?.render(side);
+        Some(Pair { character, source: source?.rendered.glyph, target })
+    };
+    let pairs = Vec::from_iter(donors.iter().zip(session.sources.render_unframed(donors, side)?).filter_map(pair));
+    Ok(session.checker.worst(&pairs, observer)?.into_iter().map(|finding| finding.severity).fold(0.0, f32::max))
 }

@@ -4,7 +4,7 @@ use super::source;
 use crate::own_parts::OwnParts;
 use crate::{DrawOptions, EngineError, GeneratedGlyph, Session, SourceKind};
 use fontgen_data::{Cancelled, Observer, Outline};
-use fontgen_export::trace;
+use fontgen_export::trace_like;
 use fontgen_parts::{Gap, Library, Plan, StrokeFont};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -87,5 +87,5 @@ pub(crate) fn fill_from_drawn(session: &Session, glyphs: &mut [&mut GeneratedGly
 
 /// Under the default framing, which parts have.
 fn traced(session: &Session, glyph: &GeneratedGlyph) -> Outline {
-    trace(&glyph.raster).reframed(glyph.original.placement, session.sources()[glyph.rank].face().placement())
+    trace_like(&glyph.raster, session.manner).reframed(glyph.original.placement, session.sources()[glyph.rank].face().placement())
 }

@@ -4,8 +4,12 @@
 
 mod contours;
 mod corners;
+mod manner;
+mod polygon;
 mod segments;
 mod spline;
+
+pub use manner::Manner;
 
 use fontgen_data::Glyph;
 use fontgen_data::{Node, Outline};
@@ -26,6 +30,11 @@ const LEAST_HOLE: f64 = 1.5;
 /// Corners are kept sharp, straight edges become lines, curves join smoothly and have points on
 /// their extrema, and specks are dropped. A stroke that nowhere covers half a pixel is lost.
 pub fn trace(glyph: &Glyph) -> Outline {
+    trace_like(glyph, Manner::default())
+}
+
+/// Like [`trace`], with straight lines and sharp corners where a font of this `manner` would have them.
+pub fn trace_like(glyph: &Glyph, manner: Manner) -> Outline {
     let side = glyph.side() as f64;
     let scale = (side / NOMINAL_SIDE).max(1.0);
     let is_speck = |area: f64| (-LEAST_HOLE..LEAST_ISLAND).contains(&(area / (scale * scale)));
@@ -33,8 +42,13 @@ pub fn trace(glyph: &Glyph) -> Outline {
     let polygons = contours::find(glyph).into_iter().filter(|polygon| !is_speck(contours::area(polygon)));
     let fitted = polygons.map(|polygon| {
         let mut nodes = Vec::new();
-        for span in corners::split(&contours::resample(&polygon)) {
-            segments::fit(span.as_piece(), TOLERANCE * scale.sqrt(), &mut nodes);
+        let ring = contours::resample(&polygon);
+        if manner.is_polygonal {
+            nodes.extend(manner.corners(&ring, scale).into_iter().map(|point| Node { point, on_curve: true }));
+        } else {
+            for span in corners::split(&manner.straightened(ring, scale)) {
+                segments::fit(span.as_piece(), TOLERANCE * scale.sqrt(), &mut nodes);
+            }
         }
         segments::square_up(&mut nodes);
         let on_canvas =
