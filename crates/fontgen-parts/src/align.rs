@@ -3,7 +3,8 @@
 //! Each point of a centre line may be claimed only once, so crowded strokes do not slip onto their neighbours.
 
 use crate::skeleton::{Axis, extent};
-use crate::{Guide, dot};
+use crate::Guide;
+use crate::shape::dot;
 use kurbo::{Affine, Point, Rect, Vec2};
 
 /// How far a point looks for its match in the first round and in the last, as shares of the canvas.

@@ -2,8 +2,11 @@
 //!
 //! As in an [`Outline`], y runs down and the ink is on the right.
 
+use crate::skeleton::edge_count;
 use fontgen_data::Outline;
 use kurbo::{BezPath, ParamCurve, PathEl, PathSeg, Point, Rect, Shape, Vec2};
+
+const MOST_EDGES: usize = 8000;
 
 /// One closed run of lines and curves.
 #[derive(Clone, Debug)]
@@ -36,6 +39,13 @@ impl Contour {
             }
         }
         all
+    }
+
+    /// Those of a user's glyph. `None` if it has none, or far more than a letter has: cutting takes time with the
+    /// square of their length.
+    pub(crate) fn usable(outline: &Outline) -> Option<Vec<Self>> {
+        let edges = outline.to_path().segments().map(|segment| edge_count(&segment)).fold(0, usize::saturating_add);
+        Some(outline).filter(|_| edges <= MOST_EDGES).map(Self::all_of).filter(|all| !all.is_empty())
     }
 
     pub(crate) fn is_hole(&self) -> bool {

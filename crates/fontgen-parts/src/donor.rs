@@ -3,19 +3,22 @@
 use crate::align::align;
 use crate::contour::{self, Contour};
 use crate::cut::{Cut, Ring, cut, turn};
-use crate::skeleton::{self, Axis, Edge, SPACING};
+use crate::skeleton::{self, Axis, Edge, SPACING, nearest};
 use crate::{Guide, Part, Shape};
 use fontgen_data::Outline;
 use kurbo::Rect;
 
-/// Lengths here are shares of the canvas. A right angle between two strokes counts as this distance.
+/// A right angle between two strokes counts as this distance.
 const DETOUR: f32 = 0.06;
 /// An edge that is this much nearer to one part than to any other surely belongs to it.
 const SURE: f32 = 0.03;
 /// A stroke this far from its match is still the same stroke. At twice that it is not.
 const TOLERATED: f32 = 0.03;
-/// Cutting takes time with the square of the edges. No letter has this many.
-const MOST_EDGES: usize = 20_000;
+/// What passes the check of a cut.
+const LARGEST_MISFIT: f32 = 0.3;
+const LARGEST_DOUBT: f32 = 0.25;
+/// An edge must be this much surer of its own side, or it adds to the doubt.
+const LEAST_VOTE: f32 = 0.3;
 
 /// One part of a donor.
 #[derive(Clone, Debug)]
@@ -32,14 +35,9 @@ pub(crate) struct Piece {
     /// The length of the strokes that may be on the wrong side of the cut.
     pub(crate) doubt: f64,
     /// The narrowest gap between it and the rest of its glyph.
-    pub(crate) clearance: Option<f64>,
-}
-
-impl Piece {
-    /// Whether it passes the check of its cut.
-    pub(crate) fn is_sound(&self) -> bool {
-        self.misfit <= crate::k("misfit", 0.4) && self.doubt <= crate::k("doubt", 0.25)
-    }
+    pub(crate) clearance: Option<f32>,
+    /// Whether it passes the check of its cut, and its whole glyph is like its guide.
+    pub(crate) is_sound: bool,
 }
 
 #[derive(Debug)]
@@ -79,8 +77,11 @@ impl Donor {
             let cut = cut(&glyph.contours, &glyph.islands, &glyph.edges, &votes, glyph.width);
             glyph.piece(cut, &aligned[part.strokes.clone()], &own.concat(), &votes.concat())
         };
+        let mut pieces = Vec::from_iter(guide.parts.iter().map(piece));
+        let is_alike = pieces[0].as_ref()?.is_sound;
+        pieces.iter_mut().flatten().for_each(|piece| piece.is_sound &= is_alike);
         Some(Self {
-            pieces: guide.parts.iter().map(piece).collect(),
+            pieces,
             guide_axes: guide.sparse_axes(),
             is_round: is_round(&glyph.contours),
         })
@@ -91,11 +92,6 @@ impl Donor {
         let contours = Contour::all_of(outline);
         piece.rings.iter().filter_map(|ring| ring.contour(&contours, self.is_round)).collect()
     }
-}
-
-/// The distance to the nearest of `others`.
-pub(crate) fn nearest(axis: &Axis, others: &[Axis], detour: f32) -> f32 {
-    others.iter().map(|other| axis.mismatch(other, detour)).fold(1.0, |a, b| if b < a { b } else { a }).sqrt()
 }
 
 /// Whether most of their convex turning is in curves, and not at corners.
@@ -122,11 +118,7 @@ struct Measured {
 
 impl Measured {
     fn new(outline: &Outline) -> Option<Self> {
-        let contours = Contour::all_of(outline);
-        let most_edges = contours.iter().flat_map(|contour| &contour.segments).map(skeleton::edge_count).sum::<usize>();
-        if !(1..=MOST_EDGES).contains(&most_edges) {
-            return None;
-        }
+        let contours = Contour::usable(outline)?;
         let width = skeleton::stroke_width(&contours);
         Some(Self { islands: contour::islands(&contours), edges: skeleton::edges(&contours, width), width, contours })
     }
@@ -152,20 +144,22 @@ impl Measured {
         }
         for (index, edge) in edges.iter().enumerate().filter(|(_, edge)| edge.is_side) {
             let agreement = if is_own[index] { votes[index] } else { -votes[index] };
-            doubt += edge.length * (0.3 - agreement).clamp(0.0, 1.0);
+            doubt += edge.length * (LEAST_VOTE - agreement).clamp(0.0, 1.0);
             unmatched_length += if is_own[index] { edge.length * unmatched(distances[index]) } else { 0.0 };
         }
         let length = SPACING * strokes.iter().map(Vec::len).sum::<usize>() as f32;
-        let gaps = own.iter().flat_map(|a| rest.iter().map(|b| a.distance_squared(b).sqrt() - a.radius - b.radius));
+        let misfit = unmatched_length / (length + 1.0);
+        let gaps = own.iter().flat_map(|a| rest.iter().map(|b| a.gap(b)));
         Some(Piece {
             rings: cut.rings,
             bounds: contour::bounds(&contours),
             shape: Shape::of_axes(own.iter()),
             widths: [-1.0, 1.0].map(|slope| self.width_along(&own, slope)),
             scar: cut.scar,
-            misfit: f64::from(unmatched_length / (length + 1.0)),
+            misfit: misfit.into(),
             doubt: doubt.into(),
-            clearance: gaps.reduce(f32::min).map(f64::from),
+            clearance: gaps.reduce(f32::min),
+            is_sound: misfit <= LARGEST_MISFIT && doubt <= LARGEST_DOUBT,
         })
     }
 

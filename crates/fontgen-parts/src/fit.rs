@@ -1,11 +1,12 @@
 //! Scales a part's own curves into a box, and keeps the weight of its strokes.
 
 use crate::contour::{Contour, inward};
-use crate::k;
 use kurbo::{Affine, CubicBez, Line, PathSeg, Point, QuadBez, Rect, Vec2};
 
 /// The tip of a sharp corner moves at most this many times as far as its sides.
 const MITRE_LIMIT: f64 = 2.0;
+/// Designers thin the strokes of a narrowed part a little: by about this power of the scale.
+const WEIGHT_POWER: f64 = 0.15;
 
 pub(crate) fn sides(bounds: Rect) -> [f64; 4] {
     [bounds.x0, bounds.y0, bounds.x1, bounds.y1]
@@ -36,7 +37,7 @@ pub(crate) fn map(from: Rect, to: Rect, widths: [f64; 2]) -> Affine {
 /// The contour under `map`, with each side moved back by what its stroke gained or lost.
 pub(crate) fn apply(contour: &Contour, map: Affine, widths: [f64; 2]) -> Option<Contour> {
     let [scale_x, _, _, scale_y, ..] = map.as_coeffs();
-    let kept = |scale: f64| scale.powf(k("follow", 0.15));
+    let kept = |scale: f64| scale.powf(WEIGHT_POWER);
     let growth = Vec2::new((kept(scale_x) - scale_x) * widths[0], (kept(scale_y) - scale_y) * widths[1]) / 2.0;
 
     let points = Vec::from_iter(contour.segments.iter().flat_map(leading_points).map(|point| map * point));

@@ -1,7 +1,7 @@
 //! A part that the user's glyphs lack.
 
 use crate::part_map::PartMap;
-use crate::{Guide, Layout, Part, StrokeFont, choice, fit};
+use crate::{Guide, Layout, Part, StrokeFont, fit, placing};
 use fontgen_data::{CharSet, NamedSet, Region, spread};
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -63,7 +63,7 @@ impl Gap {
         let national = Vec::from_iter(all.iter().copied().filter(|character| NATIONAL[&region].contains(character)));
         let holders = if national.len() >= EXAMPLES { &national } else { all };
         let mut found = Vec::from_iter(spread(holders, CONSIDERED).filter_map(bounds));
-        let usual = choice::consensus(&Vec::from_iter(found.iter().map(|&(_, bounds)| (bounds, 1.0))));
+        let usual = placing::consensus(&Vec::from_iter(found.iter().map(|&(_, bounds)| (bounds, 1.0))));
         found.sort_by(|a, b| fit::stretch(a.1, usual).total_cmp(&fit::stretch(b.1, usual)));
         found.into_iter().take(EXAMPLES).map(|(character, _)| character).collect()
     }

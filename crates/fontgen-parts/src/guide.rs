@@ -2,8 +2,8 @@
 
 use crate::part_map::PartMap;
 use crate::skeleton::Axis;
-use crate::{Part, Stroke, StrokeFont};
-use fontgen_data::Region;
+use crate::{Layout, Part, Stroke, StrokeFont};
+use fontgen_data::{Region, Script};
 
 /// A glyph of a [`StrokeFont`], with its parts. It shows where to cut a user's glyph, and where the parts of a new one go.
 ///
@@ -49,8 +49,19 @@ impl Guide {
         &self.strokes
     }
 
-    pub(crate) fn strokes_of(&self, part: usize) -> &[Stroke] {
-        &self.strokes[self.parts[part].strokes.clone()]
+    /// That of the smallest part that holds both.
+    pub(crate) fn layout_between(&self, parts: [usize; 2]) -> Layout {
+        let holds_both = |part: &&Part| parts.iter().all(|&held| part.strokes.contains(&self.parts[held].strokes.start));
+        let children = self.parts.iter().rfind(holds_both).and_then(|part| part.children);
+        children.and_then(|[first, _]| self.parts[first].role).map_or(Layout::ACROSS, |(layout, _)| layout)
+    }
+
+    /// Whether one Han part stands on the other. Jamo, and parts that touch from the side, need not touch in another font.
+    pub(crate) fn are_joined(&self, parts: [usize; 2]) -> bool {
+        let [first, second] = parts.map(|part| &self.strokes[self.parts[part].strokes.clone()]);
+        Script::of(self.parts[0].name) == Some(Script::Han)
+            && self.layout_between(parts) == Layout::DOWN
+            && first.iter().any(|stroke| second.iter().any(|other| stroke.touches(other)))
     }
 
     /// The centre lines of each stroke, with every other point.

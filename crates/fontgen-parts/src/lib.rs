@@ -1,15 +1,37 @@
-//! Parts.
+//! Cuts Han and Hangul glyphs into their parts, and composes new glyphs from them. It uses no network.
+//!
+//! A [`Library`] holds a user's glyphs. A [`Plan`] finds the parts of a new character in it, and puts their curves
+//! together. A bundled [`Guide`] of each character shows where its parts are.
+//!
+//! ```
+//! use fontgen_data::{Face, Region};
+//! use fontgen_parts::{Library, Plan};
+//!
+//! let face = Face::from_bytes(fontgen_assets_sources::SERIF, 0)?;
+//! let outline = move |character| face.outline(character, face.placement()).ok()?;
+//! let library = Library::new(&['江', '地'], Region::Mainland, outline);
+//!
+//! let composed = Plan::new('池', Region::Mainland, &library).unwrap().compose().unwrap();
+//! assert_eq!(composed.donors, ['江', '地']);
+//! # Ok::<(), fontgen_data::FontError>(())
+//! ```
+//!
+//! All lengths are shares of the canvas, under the default framing.
 
 mod align;
 mod choice;
+mod composition;
 mod contour;
 mod cut;
+mod division;
 mod donor;
 mod fit;
+mod form;
 mod gap;
 mod guide;
 mod library;
 mod part_map;
+mod placing;
 mod plan;
 mod shape;
 mod skeleton;
@@ -19,30 +41,13 @@ mod suggestion;
 mod tree;
 mod written_region;
 
+pub use composition::Composition;
 pub use gap::Gap;
 pub use guide::Guide;
 pub use library::Library;
 pub use part_map::Part;
-pub use plan::{Composition, Plan};
+pub use plan::Plan;
 pub use shape::Shape;
 pub use stroke_font::{Stroke, StrokeFont};
 pub use suggestion::{Need, Suggestion, suggest};
 pub use tree::{Layout, Split};
-
-#[doc(hidden)]
-pub static K: std::sync::LazyLock<std::sync::RwLock<Vec<(String, f64)>>> = std::sync::LazyLock::new(|| {
-    std::sync::RwLock::new(std::env::var("K").unwrap_or_default().split(',').filter_map(|e| e.split_once('=')).map(|(a, b)| (a.to_owned(), b.parse().unwrap())).collect())
-});
-fn k(name: &str, default: f64) -> f64 {
-    K.read().unwrap().iter().rfind(|e| e.0 == name).map_or(default, |e| e.1)
-}
-
-/// In eight lanes, which the compiler vectorises.
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (a, b) in a_lanes.iter().zip(b_lanes) {
-        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
-    }
-    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
-}

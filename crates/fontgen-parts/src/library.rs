@@ -1,6 +1,7 @@
 //! The glyphs that parts can be taken from.
 
-use crate::choice::{Candidate, best, consensus};
+use crate::choice::{Candidate, best};
+use crate::placing::consensus;
 use crate::contour::Contour;
 use crate::donor::{Donor, Piece};
 use crate::{Gap, Guide, Part};
@@ -65,7 +66,7 @@ impl Library {
     pub fn with_only_best(mut self, gap: Gap) -> Option<Self> {
         let sightings = self.index.get(&gap.name)?.iter().filter(|&&sighting| Gap::of(self.part(sighting)) == gap);
         let candidates = Vec::from_iter(sightings.filter_map(|&sighting| {
-            let piece = self.piece(sighting).filter(|piece| piece.is_sound())?;
+            let piece = self.piece(sighting).filter(|piece| piece.is_sound)?;
             Some(Candidate { sighting, piece, remoteness: 0.0 })
         }));
         let guesses = Vec::from_iter(candidates.iter().map(|candidate| (candidate.piece.bounds, 1.0)));
@@ -95,17 +96,6 @@ impl Library {
     pub(crate) fn contours(&self, sighting: Sighting) -> Option<Vec<Contour>> {
         let outline = self.outline(self.entries[sighting.glyph].character)?;
         Some(self.donor(sighting.glyph)?.contours(self.piece(sighting)?, &outline))
-    }
-
-    #[doc(hidden)]
-    pub fn debug(&self, character: char) -> Vec<(char, usize, Outline, f64, f64)> {
-        let Some(glyph) = self.entries.iter().position(|e| e.character == character) else { return vec![] };
-        let parts = &self.entries[glyph].parts;
-        (0..parts.len()).filter_map(|part| {
-            let s = Sighting { glyph, part };
-            let p = self.piece(s)?;
-            Some((parts[part].name, parts[part].parent.map_or(0, |p| p + 1), crate::contour::to_outline(&self.contours(s)?), p.doubt, p.misfit))
-        }).collect()
     }
 }
 

@@ -45,6 +45,16 @@ impl Shape {
 
     /// From 0 for the same shape to 1 for one with nothing in common.
     pub fn distance(&self, other: &Self) -> f32 {
-        (1.0 - crate::dot(&*self.0, &*other.0)).max(0.0)
+        (1.0 - dot(&*self.0, &*other.0)).max(0.0)
     }
+}
+
+/// In eight lanes, which the compiler vectorises.
+pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a_lanes.iter().zip(b_lanes) {
+        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
+    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }

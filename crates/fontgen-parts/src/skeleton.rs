@@ -29,6 +29,11 @@ impl Axis {
         (self.at[0] - other.at[0]).powi(2) + (self.at[1] - other.at[1]).powi(2)
     }
 
+    /// Between the two strokes' ink. It is negative if they overlap.
+    pub(crate) fn gap(&self, other: &Self) -> f32 {
+        self.distance_squared(other).sqrt() - self.radius - other.radius
+    }
+
     /// From 0 for parallel strokes to 1 for perpendicular ones.
     pub(crate) fn turn(&self, other: &Self) -> f32 {
         0.5 - 0.5 * (self.slope[0] * other.slope[0] + self.slope[1] * other.slope[1])
@@ -101,6 +106,16 @@ pub(crate) fn axes(edges: &[Edge], spacing: f32) -> impl Iterator<Item = (usize,
             (index, edge.axis)
         })
     })
+}
+
+/// The centre lines of some contours, at the usual spacing.
+pub(crate) fn of(contours: &[Contour]) -> Vec<Axis> {
+    axes(&edges(contours, stroke_width(contours)).concat(), SPACING).map(|(_, axis)| axis).collect()
+}
+
+/// The distance to the nearest of `others`, as [`Axis::mismatch`] counts it.
+pub(crate) fn nearest(axis: &Axis, others: &[Axis], detour: f32) -> f32 {
+    others.iter().map(|other| axis.mismatch(other, detour)).fold(1.0, f32::min).sqrt()
 }
 
 /// The box around them. `None` if there are none.

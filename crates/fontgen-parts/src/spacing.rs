@@ -1,10 +1,16 @@
 //! Moves the sides of neighbouring parts until they keep the font's distance.
 
 use crate::skeleton::Axis;
-use crate::{align, fit, k};
-use kurbo::{Rect, Vec2};
+use crate::{align, fit};
+use kurbo::{Affine, Rect, Vec2};
 
 const ROUNDS: usize = 12;
+/// How far a part gives way in one round.
+const STEP: f64 = 0.005;
+/// Joined parts overlap at least this far.
+const LEAST_JOINT: f64 = 0.005;
+/// A smaller miss does not show.
+const TOLERANCE: f64 = 0.002;
 
 /// A part on its way into a box.
 pub(crate) struct Body {
@@ -27,8 +33,13 @@ pub(crate) struct Pair {
 }
 
 impl Body {
+    /// From the donor's canvas to the new glyph's.
+    pub(crate) fn map(&self) -> Affine {
+        fit::map(self.from, self.to, self.widths)
+    }
+
     fn placed(&self) -> Vec<Axis> {
-        let map = fit::map(self.from, self.to, self.widths);
+        let map = self.map();
         self.axes.iter().map(|axis| align::moved(axis, map)).collect()
     }
 
@@ -47,24 +58,24 @@ impl Body {
 /// Gives how far the worst pair still is from its rule.
 pub(crate) fn space(bodies: &mut [Body], pairs: &[Pair]) -> f64 {
     let mut worst = 0.0;
-    for _ in 0..k("rounds", ROUNDS as f64) as usize {
+    for _ in 0..ROUNDS {
         worst = 0.0;
         for pair in pairs {
             let [first, second] = pair.bodies.map(|body| bodies[body].placed());
-            let gaps = first.iter().flat_map(|a| second.iter().map(move |b| (a.distance_squared(b).sqrt() - a.radius - b.radius, a, b)));
+            let gaps = first.iter().flat_map(|a| second.iter().map(move |b| (a.gap(b), a, b)));
             let Some((gap, a, b)) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
-            let most = if pair.is_joined { f64::max(-0.005, pair.least) } else { f64::INFINITY };
+            let most = if pair.is_joined { pair.least.max(-LEAST_JOINT) } else { f64::INFINITY };
             let shortfall = f64::from(gap).clamp(pair.least, most) - f64::from(gap);
             worst = shortfall.abs().max(worst);
             // Strokes that cross give no direction of their own.
             let apart = (b.point() - a.point() + pair.direction * 0.02).normalize();
-            let step = apart * (shortfall / 2.0).clamp(-k("step", 0.005), k("step", 0.005));
+            let step = apart * (shortfall / 2.0).clamp(-STEP, STEP);
             if step.is_finite() {
                 bodies[pair.bodies[0]].push(a, -step);
                 bodies[pair.bodies[1]].push(b, step);
             }
         }
-        if worst < 0.002 {
+        if worst < TOLERANCE {
             break;
         }
     }

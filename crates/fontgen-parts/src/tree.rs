@@ -1,5 +1,6 @@
 //! How a character divides into parts.
 
+use kurbo::Vec2;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -26,6 +27,12 @@ impl Layout {
     pub const ACROSS: Self = Self { left: false, top: true, right: true, bottom: true };
     /// ⿱: the second part is below.
     pub const DOWN: Self = Self { left: true, top: false, right: true, bottom: true };
+
+    /// From the first part to the second, with y down. It is zero for a full surround.
+    pub(crate) fn direction(self) -> Vec2 {
+        let along = |after: bool, before: bool| f64::from(after) - f64::from(before);
+        Vec2::new(along(self.right, self.left), along(self.bottom, self.top))
+    }
 
     /// From an ideographic description character.
     fn of(symbol: char) -> Self {

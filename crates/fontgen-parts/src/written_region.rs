@@ -33,14 +33,11 @@ impl Library {
         let voters = Vec::from_iter(spread(&differing, VOTERS).copied());
         StrokeFont::unpack(&voters, &[rival]);
         let vote = |&character: &char| {
-            let contours = Contour::all_of(&self.outline(character)?);
-            let edges = skeleton::edges(&contours, skeleton::stroke_width(&contours)).concat();
-            let axes = Vec::from_iter(skeleton::axes(&edges, skeleton::SPACING).map(|(_, axis)| axis));
-            let shape = Shape::of_axes(axes.iter());
+            let shape = Shape::of_axes(skeleton::of(&Contour::usable(&self.outline(character)?)?).iter());
             let distance = |region: Region| Some(Shape::of(Guide::new(character, region)?.strokes.iter()).distance(&shape));
             Some(distance(rival)? < distance(self.region)?)
         };
         let votes: Vec<bool> = voters.par_iter().filter_map(vote).collect();
-        Some(votes.iter().filter(|&&vote| vote).count() as f32 / voters.len() as f32).inspect(|s| if std::env::var("V").is_ok() { eprint!("{rival:?} {s:.2} ") })
+        Some(votes.iter().filter(|&&vote| vote).count() as f32 / voters.len() as f32)
     }
 }
