@@ -2,7 +2,7 @@
 
 use fontgen_data::{Face, Glyph, Sheet};
 use fontgen_models::bundled_sources;
-use fontgen_pipeline::{Job, characters_in, generate};
+use fontgen_pipeline::{Job, OwnParts, characters_in, generate};
 use std::path::Path;
 
 fn glyphs(face: &Face, text: &str) -> Vec<Glyph> {
@@ -24,7 +24,12 @@ fn generated(model: &Path, [references, text]: [&str; 2], font: usize, bolder: i
         sheet.save(&folder.path().join(format!("{character}.png"))).unwrap();
     }
     let job = Job::new([folder.path()], folder.path().join("made.ttf"));
-    let job = Job { model: Some(model.into()), characters: Some(characters_in(text)), ..job };
+    let job = Job {
+        model: Some(model.into()),
+        characters: Some(characters_in(text)),
+        own_parts: OwnParts::Unused,
+        ..job
+    };
     generate(&job, |_| {}).unwrap();
     glyphs(&Face::open(&job.output).unwrap(), text)
 }

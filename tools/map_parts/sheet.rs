@@ -28,8 +28,12 @@ pub(crate) fn svg(count: usize, seed: u64) -> String {
             names += &format!("<tspan fill='{colour}'>{name}</tspan>");
         }
         let (x, y) = (index % COLUMNS * 150, index / COLUMNS * 170);
-        cells += &format!("<g transform='translate({x} {y})'><g transform='scale(150)'>{paths}</g><text x='15' y='162' font-size='22'>{names}</text></g>\n");
+        cells += &format!(
+            "<g transform='translate({x} {y})'><g transform='scale(150)'>{paths}</g><text x='15' y='162' font-size='22'>{names}</text></g>\n"
+        );
     }
     let (width, height) = (COLUMNS * 150, count.div_ceil(COLUMNS) * 170);
-    format!("<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' style='background:#fff'>\n{cells}</svg>\n")
+    format!(
+        "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' style='background:#fff'>\n{cells}</svg>\n"
+    )
 }

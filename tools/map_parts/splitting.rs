@@ -46,7 +46,8 @@ impl fmt::Display for Mapped {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self.parts.as_deref() {
             Some([first, second]) => write!(formatter, "({first},{second})"),
-            None => members(self.strokes).try_for_each(|stroke| write!(formatter, "{}", char::from(b'0' + stroke as u8))),
+            None => members(self.strokes)
+                .try_for_each(|stroke| write!(formatter, "{}", char::from(b'0' + stroke as u8))),
         }
     }
 }
@@ -62,9 +63,12 @@ fn set(strokes: impl Iterator<Item = usize>) -> Strokes {
 impl Glyph {
     /// `None` for the one or two characters with more strokes than a set holds.
     pub(crate) fn new(font: &'static StrokeFont, character: char) -> Option<Self> {
-        let strokes = Some(font.strokes(character)).filter(|strokes| strokes.len() < Strokes::BITS as usize)?;
-        let touched = |stroke: &Stroke| set((0..strokes.len()).filter(|&other| stroke.touches(&strokes[other])));
-        let (bounds, touched) = (strokes.iter().map(Stroke::bounds).collect(), strokes.iter().map(touched).collect());
+        let strokes =
+            Some(font.strokes(character)).filter(|strokes| strokes.len() < Strokes::BITS as usize)?;
+        let touched =
+            |stroke: &Stroke| set((0..strokes.len()).filter(|&other| stroke.touches(&strokes[other])));
+        let (bounds, touched) =
+            (strokes.iter().map(Stroke::bounds).collect(), strokes.iter().map(touched).collect());
         Some(Self { font, character, strokes, bounds, touched })
     }
 
@@ -84,7 +88,10 @@ impl Glyph {
         let parts = Split::of(name).and_then(|split| {
             let second = self.confident_split(split, strokes, templates)?;
             let [first_name, second_name] = split.parts;
-            Some([self.map_part(first_name, strokes & !second, templates), self.map_part(second_name, second, templates)])
+            Some([
+                self.map_part(first_name, strokes & !second, templates),
+                self.map_part(second_name, second, templates),
+            ])
         });
         Mapped { name, strokes, parts: parts.map(Box::new) }
     }
@@ -103,7 +110,8 @@ impl Glyph {
             (mismatch + CONTACT * contacts(second) as f32, second)
         };
         let is_split = |second: &Strokes| *second != 0 && *second != all;
-        let mut scored = Vec::from_iter(self.candidates(split.layout, all).into_iter().filter(is_split).map(score));
+        let mut scored =
+            Vec::from_iter(self.candidates(split.layout, all).into_iter().filter(is_split).map(score));
 
         // Moving one stroke across finds splits that no straight line makes, and tests each stroke's side.
         let mut best = None;
@@ -121,9 +129,13 @@ impl Glyph {
         let (cost, second) = scored[0];
         let known = distances(second).into_iter().flatten();
         let is_clear = scored.get(1).is_none_or(|next| next.0 - cost >= MARGIN);
-        let is_alike = known.clone().any(|distance| distance <= CLOSE) && known.clone().all(|distance| distance <= FAR);
+        let is_alike =
+            known.clone().any(|distance| distance <= CLOSE) && known.clone().all(|distance| distance <= FAR);
         // A stroke that is joined to the rest of a Han part cannot be used apart from it.
-        let is_stub = self.font.region.is_some() && contacts(second) > 0 && [second, all & !second].iter().any(|side| side.count_ones() == 1) && all.count_ones() <= 4;
+        let is_stub = self.font.region.is_some()
+            && contacts(second) > 0
+            && [second, all & !second].iter().any(|side| side.count_ones() == 1)
+            && all.count_ones() <= 4;
         (is_clear && is_alike && !is_stub).then_some(second)
     }
 
@@ -146,8 +158,14 @@ impl Glyph {
         let mut candidates = BTreeSet::new();
         // By the strokes' starts, middles and ends.
         for share in [0.0, 0.5, 1.0] {
-            let key = |stroke: usize| axis.dot(self.bounds[stroke].origin().to_vec2() + self.bounds[stroke].size().to_vec2() * share);
-            candidates.extend(members(all).map(|first| set(members(all).filter(|&stroke| key(stroke) >= key(first)))));
+            let key = |stroke: usize| {
+                axis.dot(
+                    self.bounds[stroke].origin().to_vec2() + self.bounds[stroke].size().to_vec2() * share,
+                )
+            };
+            candidates.extend(
+                members(all).map(|first| set(members(all).filter(|&stroke| key(stroke) >= key(first)))),
+            );
         }
         candidates
     }
@@ -158,7 +176,12 @@ impl Glyph {
         let within = |(a, b): (usize, usize)| {
             let room = |is_open: bool| if is_open { 1.0 } else { 0.02 };
             let Rect { x0, y0, x1, y1 } = self.bounds[a].union(self.bounds[b]);
-            let frame = Rect::new(x0 - room(layout.left), y0 - room(layout.top), x1 + room(layout.right), y1 + room(layout.bottom));
+            let frame = Rect::new(
+                x0 - room(layout.left),
+                y0 - room(layout.top),
+                x1 + room(layout.right),
+                y1 + room(layout.bottom),
+            );
             set(members(all).filter(|&stroke| frame.contains_rect(self.bounds[stroke])))
         };
         pairs.map(within).collect()

@@ -52,7 +52,9 @@ fn clustered(mut sightings: Vec<(&Glyph, &Mapped)>) -> Vec<Template> {
             templates.push(Template { shape, count: 1, only_in: Some(glyph.character), is_whole });
         }
     }
-    templates.retain(|template| template.is_whole || template.count as f32 >= LEAST_SHARE * sightings.len() as f32);
+    templates.retain(|template| {
+        template.is_whole || template.count as f32 >= LEAST_SHARE * sightings.len() as f32
+    });
     templates.sort_by_key(|template| (!template.is_whole, Reverse(template.count)));
     templates.truncate(MOST_TEMPLATES);
     templates

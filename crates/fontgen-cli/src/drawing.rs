@@ -9,8 +9,13 @@ use fontgen_pipeline::{Adaptation, Job, Summary};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-const REGIONS: [(&str, Region); 5] =
-    [("mainland", Region::Mainland), ("taiwan", Region::Taiwan), ("hong-kong", Region::HongKong), ("japan", Region::Japan), ("korea", Region::Korea)];
+const REGIONS: [(&str, Region); 5] = [
+    ("mainland", Region::Mainland),
+    ("taiwan", Region::Taiwan),
+    ("hong-kong", Region::HongKong),
+    ("japan", Region::Japan),
+    ("korea", Region::Korea),
+];
 
 #[derive(clap::Args)]
 pub(crate) struct Drawing {
@@ -52,7 +57,18 @@ impl Drawing {
         expand: fn(NamedSet) -> CharSet,
         common: &Common,
     ) -> crate::Result<Job> {
-        let Self { characters, model, sources, fallback_sources, region, name, adapt_steps, svg, proof, overwrite } = self;
+        let Self {
+            characters,
+            model,
+            sources,
+            fallback_sources,
+            region,
+            name,
+            adapt_steps,
+            svg,
+            proof,
+            overwrite,
+        } = self;
         let job = Job {
             characters: characters.resolve(expand)?,
             model,
@@ -93,7 +109,9 @@ pub(crate) fn show_notes(summary: &Summary, console: &Console) {
     }
     if !summary.missing.is_empty() {
         let (count, list) = (summary.missing.len(), excerpt(&summary.missing, 500));
-        console.note(format_args!("left out {count} that no source font has (`--fallback-source` adds one): {list}"));
+        console.note(format_args!(
+            "left out {count} that no source font has (`--fallback-source` adds one): {list}"
+        ));
     }
     if summary.redrawn > 0 {
         console.note(format_args!(

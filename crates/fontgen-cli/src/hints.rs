@@ -83,7 +83,9 @@ fn pipeline(error: &PipelineError) -> Option<String> {
         PipelineError::Model(error) => return model(error),
         PipelineError::Engine(error) => return engine(error),
         PipelineError::Photo { source: ScanError::NoTemplate, .. } => "`fontgen template` writes such pages",
-        PipelineError::WholeFormat { .. } | PipelineError::WholeUfo { .. } | PipelineError::Incompletable { .. } => ONLY_MISSING,
+        PipelineError::WholeFormat { .. }
+        | PipelineError::WholeUfo { .. }
+        | PipelineError::Incompletable { .. } => ONLY_MISSING,
         PipelineError::NothingMissing { .. } => "`--chars` chooses them, and `--replace` draws some again",
         PipelineError::NoOwnParts => "Leave out `--own-parts-only`",
         PipelineError::SameFamily(_) => "`--name` sets it",

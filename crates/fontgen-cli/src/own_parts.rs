@@ -40,7 +40,11 @@ pub(crate) fn show_origins(summary: &Summary, console: &Console) {
                 (false, fonts) => format!("own parts and strokes of {fonts}"),
                 (true, fonts) => format!("only strokes of {fonts}"),
             };
-            console.note(format_args!("{} with {strokes}: {}", characters.len(), excerpt(&characters, LISTED)));
+            console.note(format_args!(
+                "{} with {strokes}: {}",
+                characters.len(),
+                excerpt(&characters, LISTED)
+            ));
         }
     }
     if !summary.suggestions.is_empty() {

@@ -1,6 +1,6 @@
 //! Character sets and lists.
 
-use fontgen_data::{CharSet, DataError, NamedSet, Script, characters_in, characters_in_file};
+use fontgen_data::{CharSet, DataError, NamedSet, Region, Script, characters_in, characters_in_file};
 
 fn from_file(bytes: &[u8]) -> Result<CharSet, DataError> {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -12,6 +12,11 @@ fn from_file(bytes: &[u8]) -> Result<CharSet, DataError> {
 fn sets_have_their_standards_sizes() {
     let sizes = NamedSet::ALL.map(|(_, set)| set.characters().len());
     assert_eq!(sizes[..7], [6763, 5401, 6355, 2350, 11172, 169, 94]);
+    // GBK, Big5, the hanja and Extension A. JIS X 0213 also has 仝, which JIS X 0208 counts as a symbol.
+    assert_eq!([8, 9, 11, 12, 13].map(|set| sizes[set]), [20_923, 13_053, 10_051, 4888, 6582]);
+    assert!(
+        characters_in("嘅咗喺").is_subset(&NamedSet::Hkscs.characters()) && (4400..4700).contains(&sizes[10])
+    );
     assert!(NamedSet::Punctuation.characters().iter().all(|&character| Script::of(character).is_none()));
 }
 
@@ -21,7 +26,7 @@ fn names_ignore_case_and_hyphens() {
         assert_eq!(name.parse::<NamedSet>().unwrap(), NamedSet::Gb2312);
     }
     assert_eq!("JIS X 0208".parse::<NamedSet>().unwrap(), NamedSet::Jis0208);
-    assert!("gbk".parse::<NamedSet>().unwrap_err().to_string().contains("gb2312, big5"));
+    assert!("gb12345".parse::<NamedSet>().unwrap_err().to_string().contains("gb2312, big5"));
 }
 
 #[test]
@@ -29,6 +34,26 @@ fn a_national_set_can_set_a_sentence() {
     assert!(characters_in("他说：“3.5 元，OK？”——《书》…").is_subset(&NamedSet::Gb2312.for_sentences()));
     assert!(characters_in("「ラーメン、ください。」").is_subset(&NamedSet::Jis0208.for_sentences()));
     assert_eq!(NamedSet::Kana.for_sentences(), NamedSet::Kana.characters());
+}
+
+#[test]
+fn each_named_set_has_its_own_region() {
+    let regions = [
+        (Region::Mainland, "gb2312 gbk ext-a"),
+        (Region::Taiwan, "big5 big5-full"),
+        (Region::HongKong, "hkscs"),
+        (Region::Japan, "jis0208 jis0213"),
+        (Region::Korea, "ks2350 hangul hanja"),
+    ];
+    for (region, names) in regions {
+        for name in names.split(' ') {
+            assert_eq!(
+                Region::usual_for(&name.parse::<NamedSet>().unwrap().for_sentences()),
+                region,
+                "{name}"
+            );
+        }
+    }
 }
 
 #[test]

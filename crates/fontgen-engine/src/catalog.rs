@@ -90,7 +90,9 @@ impl Catalog {
 
     /// The fonts that serve every region: the mainland's fill what a region's own lack.
     pub(crate) fn general(&self) -> impl Iterator<Item = &Source> {
-        self.0.iter().filter(|source| matches!(source.region(), None | Some(Region::Mainland)) && !source.is_rare())
+        self.0
+            .iter()
+            .filter(|source| matches!(source.region(), None | Some(Region::Mainland)) && !source.is_rare())
     }
 
     /// The bundled fonts with `region`'s everyday characters.
@@ -112,7 +114,8 @@ impl Catalog {
 
     /// Every font that a style of `region` draws from, in order.
     pub(crate) fn ranked(&self, kinds: &[SourceKind], region: Region) -> Vec<Source> {
-        let mut sources = Vec::from_iter(self.0.iter().filter(|source| source.kind() == SourceKind::Own).cloned());
+        let mut sources =
+            Vec::from_iter(self.0.iter().filter(|source| source.kind() == SourceKind::Own).cloned());
         sources.extend(self.of_kinds(kinds, region));
         for source in &self.0 {
             if (source.is_rare() || source.kind() == SourceKind::Fallback) && !sources.contains(source) {

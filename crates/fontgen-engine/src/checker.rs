@@ -105,7 +105,8 @@ impl Checker {
                     if is_letter && specks(&pair.target) > specks(&pair.source) { 1.1 } else { 0.0 },
                 ),
             ];
-            let (fault, severity) = severities.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are four");
+            let (fault, severity) =
+                severities.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are four");
             Finding { fault, severity }
         };
         Ok(glyphs.par_iter().zip(self.departures(glyphs, observer)?).map(judge).collect())

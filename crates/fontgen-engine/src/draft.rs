@@ -1,8 +1,8 @@
 //! A font being put together, and the account of what is in it.
 
 use crate::{Drawn, Finding, Omission, Provenance, Reason, Source};
-use fontgen_data::kurbo::Shape;
 use fontgen_data::Face;
+use fontgen_data::kurbo::Shape;
 use fontgen_export::{FamilyName, Font, Mark};
 use fontgen_models::Model;
 use fontgen_models::cf_font::Basis;
@@ -154,7 +154,9 @@ impl Draft {
         for (&character, entry) in &self.entries {
             let Some(origin) = entry.provenance.origin() else { continue };
             let (colour, note) = match entry.finding {
-                Some(finding) => (DOUBTFUL, format!("fontgen: {origin}. It may have {}", finding.fault.label())),
+                Some(finding) => {
+                    (DOUBTFUL, format!("fontgen: {origin}. It may have {}", finding.fault.label()))
+                }
                 None => (if origin.sources.is_empty() { OWN } else { SOURCED }, format!("fontgen: {origin}")),
             };
             font.mark(character, Mark { colour, note });

@@ -79,7 +79,8 @@ impl Engine {
                 self.learn_from(references, &sources, options, observer)?;
             let checker = self.checker(&pairs, observer)?;
             let own_parts = OwnParts::new(references, options, observer)?;
-            let manner = Manner::of(pairing::letters(references).iter().filter_map(|letter| letter.outline.as_ref()));
+            let manner =
+                Manner::of(pairing::letters(references).iter().filter_map(|letter| letter.outline.as_ref()));
             Ok(Session { engine: self.clone(), sources, style, mark_boldness, checker, manner, own_parts })
         })
     }

@@ -114,7 +114,8 @@ pub struct Omission {
 }
 
 impl Omission {
-    pub(crate) fn new(character: char, reason: Reason) -> Self {
+    /// One that lacks no known part.
+    pub fn new(character: char, reason: Reason) -> Self {
         Self { character, reason, need: Need::default() }
     }
 }

@@ -31,7 +31,11 @@ pub(crate) struct OwnParts {
 }
 
 impl OwnParts {
-    pub(crate) fn new(references: &[Reference], options: &LearnOptions, observer: &Observer) -> Result<Option<Self>, Cancelled> {
+    pub(crate) fn new(
+        references: &[Reference],
+        options: &LearnOptions,
+        observer: &Observer,
+    ) -> Result<Option<Self>, Cancelled> {
         let library = match &options.donors {
             Donors::None => return Ok(None),
             Donors::Library(library) => library.clone(),
@@ -40,7 +44,8 @@ impl OwnParts {
                     observer.check()?;
                     Ok((letter.character, letter.outline.clone().unwrap_or_else(|| trace(&letter.raster))))
                 };
-                let outlines = pairing::letters(references).into_par_iter().map(outline).collect::<Result<_, _>>()?;
+                let outlines =
+                    pairing::letters(references).into_par_iter().map(outline).collect::<Result<_, _>>()?;
                 Arc::new(Library::of_outlines(outlines, options.region).in_own_region())
             }
         };

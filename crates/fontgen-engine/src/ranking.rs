@@ -7,6 +7,9 @@ use fontgen_data::{Observer, Reference, Region, spread};
 
 /// References on which the kinds of source font are compared.
 const COMPARED: usize = 16;
+/// Many references, as from a whole font, are compared in a group for each so many, and in at most this many groups.
+const PER_GROUP: usize = 64;
+const MOST_GROUPS: usize = 4;
 
 /// The user's fonts, and then the bundled kinds in the order of how well the model redraws the references
 /// of all `styles` from each. A kind that `region` has no font of comes last.
@@ -51,10 +54,13 @@ fn error_with(
     let sources = SourceStack::new(sources, engine.model().framing());
     let mut error = 0.0;
     for references in styles {
-        let compared = Vec::from_iter(spread(&pairing::letters(references), COMPARED).copied());
-        let pairs = pairing::pairs(engine, &compared, &sources, observer)?;
-        if !pairs.is_empty() {
-            error += engine.model().style(&pairs)?.error_on(&pairs)?;
+        let letters = pairing::letters(references);
+        let count = COMPARED * (letters.len() / PER_GROUP).clamp(1, MOST_GROUPS);
+        for compared in Vec::from_iter(spread(&letters, count).copied()).chunks(COMPARED) {
+            let pairs = pairing::pairs(engine, compared, &sources, observer)?;
+            if !pairs.is_empty() {
+                error += engine.model().style(&pairs)?.error_on(&pairs)?;
+            }
         }
     }
     Ok(error)

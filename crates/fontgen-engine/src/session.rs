@@ -3,7 +3,10 @@
 use crate::own_parts::OwnParts;
 use crate::source_stack::SourceStack;
 use crate::stages::{check, compose, marks, network, outline, place, plan, redraw, source};
-use crate::{Checker, Draft, Drawn, Engine, EngineError, Finding, GeneratedGlyph, Host, Omission, Provenance, Reason, Source};
+use crate::{
+    Checker, Draft, Drawn, Engine, EngineError, Finding, GeneratedGlyph, Host, Omission, Provenance, Reason,
+    Source,
+};
 use fontgen_data::{Glyph, Observer, Reference, Stage};
 use fontgen_export::Manner;
 use fontgen_models::{Pair, Style};
@@ -108,7 +111,9 @@ impl Session {
         compose::run(self, glyphs, options, observer)?;
         let is_composed = |glyph: &GeneratedGlyph| matches!(glyph.provenance, Provenance::Composed(_));
         if !options.own_parts_only {
-            let rest = &mut Vec::from_iter(glyphs.iter_mut().map(|glyph| &mut **glyph).filter(|glyph| !is_composed(glyph)));
+            let rest = &mut Vec::from_iter(
+                glyphs.iter_mut().map(|glyph| &mut **glyph).filter(|glyph| !is_composed(glyph)),
+            );
             self.generate(rest, options, observer)?;
             plan::fill_from_drawn(self, rest, observer)?;
             compose::run(self, rest, options, observer)?;
@@ -119,7 +124,11 @@ impl Session {
             let Ok(glyph) = slot else { continue };
             glyph.plan = None;
             if options.own_parts_only && !is_composed(glyph) {
-                *slot = Err(Omission { character: glyph.character, reason: Reason::NoOwnParts, need: glyph.need.clone() });
+                *slot = Err(Omission {
+                    character: glyph.character,
+                    reason: Reason::NoOwnParts,
+                    need: glyph.need.clone(),
+                });
             }
         }
         Ok(drawn)

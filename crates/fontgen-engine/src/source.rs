@@ -42,17 +42,42 @@ enum Storage {
 
 impl Source {
     fn new(id: String, kind: SourceKind, region: Region, coverage: CharSet, storage: Storage) -> Self {
-        Self(Arc::new(Entry { id, kind, region: Some(region), coverage, licence: Some("OFL-1.1".to_owned()), storage }))
+        Self(Arc::new(Entry {
+            id,
+            kind,
+            region: Some(region),
+            coverage,
+            licence: Some("OFL-1.1".to_owned()),
+            storage,
+        }))
     }
 
-    pub(crate) fn bundled(id: &str, kind: SourceKind, region: Region, packed: &'static [u8], coverage: &str) -> Self {
-        Self::new(id.to_owned(), kind, region, coverage.chars().collect(), Storage::Packed(packed, OnceLock::new()))
+    pub(crate) fn bundled(
+        id: &str,
+        kind: SourceKind,
+        region: Region,
+        packed: &'static [u8],
+        coverage: &str,
+    ) -> Self {
+        Self::new(
+            id.to_owned(),
+            kind,
+            region,
+            coverage.chars().collect(),
+            Storage::Packed(packed, OnceLock::new()),
+        )
     }
 
     /// `None` for the font of Hangul, which has nothing that the other sources lack.
     pub(crate) fn rare(font: &'static StrokeFont) -> Option<Self> {
         let id = format!("rare-{}", font.name);
-        Some(Self::new(id, SourceKind::Sans, font.region?, font.characters().collect(), Storage::Strokes(font)))
+        Some(Self::new(
+            id,
+            SourceKind::Sans,
+            font.region?,
+            font.characters().collect(),
+            Storage::Strokes(font),
+        ))
     }
 
     pub(crate) fn own(face: Face, kind: SourceKind) -> Self {
@@ -99,7 +124,9 @@ impl Source {
     /// The font itself.
     pub fn face(&self) -> &Face {
         match &self.0.storage {
-            Storage::Packed(bytes, face) => get_or_make(face, || Face::from_bytes(bytes, 0)).expect("the bundled fonts are whole"),
+            Storage::Packed(bytes, face) => {
+                get_or_make(face, || Face::from_bytes(bytes, 0)).expect("the bundled fonts are whole")
+            }
             Storage::Strokes(font) => font.face(),
             Storage::Open(face) => face,
         }

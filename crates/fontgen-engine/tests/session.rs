@@ -65,12 +65,12 @@ fn a_draft_replaces_glyphs_and_its_account_follows() {
     let mut draft = new_draft();
     from_serif.draw_into(&mut draft, &['永', '字', '😀'], &DrawOptions::default(), &observer).unwrap();
     assert_eq!(sources(&draft), ["serif"]);
-    assert_eq!(Vec::from_iter(draft.omissions()), [Omission { character: '😀', reason: Reason::NoSource }]);
+    assert_eq!(Vec::from_iter(draft.omissions()), [Omission::new('😀', Reason::NoSource)]);
     assert!(draft.to_font().copyright.contains("Adobe"));
 
     draft.insert(from_kai.draw(&['字'], &DrawOptions::default(), &observer).unwrap());
     draft.insert(from_kai.finish_references(&[&kai[0]], &observer).unwrap().into_iter().map(Ok));
-    draft.insert([Err(Omission { character: '字', reason: Reason::NoSource })]);
+    draft.insert([Err(Omission::new('字', Reason::NoSource))]);
     assert_eq!(
         (sources(&draft), draft.character_count(), draft.omissions().count()),
         (vec!["kai".into()], 2, 1)

@@ -89,7 +89,8 @@ impl Font {
         if has_ink {
             let to_units = Affine::scale(em.into()) * placement.to_canvas().inverse();
             let glyph = FontGlyph::new(contours, units(placement.advance).max(0) as u16);
-            self.glyphs.insert(character, FontGlyph { cubic: outline.cubic().map(|path| to_units * path), ..glyph });
+            self.glyphs
+                .insert(character, FontGlyph { cubic: outline.cubic().map(|path| to_units * path), ..glyph });
         }
         has_ink
     }

@@ -37,7 +37,8 @@ pub struct Origin {
 
 impl fmt::Display for Origin {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let own = (!self.donors.is_empty()).then(|| format!("own parts of {}", String::from_iter(&self.donors)));
+        let own =
+            (!self.donors.is_empty()).then(|| format!("own parts of {}", String::from_iter(&self.donors)));
         let others = (!self.sources.is_empty()).then(|| format!("strokes of {}", self.sources.join(", ")));
         formatter.write_str(&Vec::from_iter(own.into_iter().chain(others)).join(", and "))
     }

@@ -2,7 +2,7 @@
 
 use fontgen_data::Outline;
 use fontgen_data::{Face, Glyph, NamedSet, Placement, spread};
-use fontgen_export::{FamilyName, Font, trace};
+use fontgen_export::{FamilyName, Font, Manner, trace, trace_like};
 use kurbo::{Circle, ParamCurve, ParamCurveDeriv, PathSeg, Point, Rect, Shape};
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use skrifa::outline::pen::PathElement;
@@ -177,4 +177,57 @@ fn any_bitmap_gives_bounded_outlines_that_a_font_can_hold() {
     }
     assert!(font.character_count() > 100);
     Face::from_bytes(&font.to_ttf().unwrap(), 0).unwrap();
+}
+
+/// As a network draws it: with wavy edges and round corners.
+fn melted(outline: &Outline) -> Glyph {
+    let path = in_pixels(outline);
+    let wavy = drawn(|Point { x, y }| {
+        path.contains(Point::new(x + 0.35 * (y / 3.0).sin(), y + 0.35 * (x / 3.0).cos()))
+    });
+    wavy.resized(SIDE / 2).resized(SIDE)
+}
+
+#[test]
+fn a_melted_glyph_gets_the_lines_and_corners_of_its_font() {
+    let polygon = |points: &[(f64, f64)]| {
+        Outline::new([Vec::from_iter(
+            points.iter().map(|&point| fontgen_data::Node { point: point.into(), on_curve: true }),
+        )])
+    };
+    let wedge = polygon(&[(0.1, 0.2), (0.85, 0.1), (0.6, 0.5), (0.9, 0.85), (0.2, 0.8)]);
+    let traced = trace_like(&melted(&wedge), Manner::of([&wedge]));
+    let [nodes] = traced.contours() else { panic!("{traced:?}") };
+    assert_eq!(nodes.len(), 5);
+    for corner in &wedge.contours()[0] {
+        assert!(
+            nodes.iter().any(|node| node.on_curve && node.point.distance(corner.point) < 0.8 / SIDE as f64)
+        );
+    }
+
+    // The sans has curves, which stay, and exact horizontal and vertical strokes.
+    let sans = Face::from_bytes(fontgen_assets_sources::SANS, 0).unwrap();
+    let own = Vec::from_iter(
+        "永和道家国林".chars().map(|character| sans.outline(character, sans.placement()).unwrap().unwrap()),
+    );
+    let ruled_length = |outline: &Outline| {
+        let path = outline.to_path();
+        let steps = path.segments().filter_map(|segment| {
+            matches!(segment, PathSeg::Line(_)).then(|| segment.end() - segment.start())
+        });
+        steps.filter(|step| step.x.abs().min(step.y.abs()) < 1e-4).map(|step| step.length()).sum::<f64>()
+    };
+    let (picture, real) = (melted(&own[1]), ruled_length(&own[1]));
+    let traced = trace_like(&picture, Manner::of(&own));
+    assert!(
+        ruled_length(&trace(&picture)) < 0.3 * real && ruled_length(&traced) > 0.7 * real,
+        "{} of {real}",
+        ruled_length(&traced)
+    );
+    assert!(traced.contours().iter().flatten().any(|node| !node.on_curve));
+    assert!(traced.render(SIDE).correlation(&own[1].render(SIDE)) > 0.97);
+
+    // A font of curves is traced as the picture has it.
+    let disc = Outline::from_path(&Circle::new((0.5, 0.5), 0.3).to_path(1e-4));
+    assert_eq!(trace_like(&picture, Manner::of([&disc])), trace(&picture));
 }

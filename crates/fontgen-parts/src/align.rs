@@ -2,9 +2,9 @@
 //!
 //! Each point of a centre line may be claimed only once, so crowded strokes do not slip onto their neighbours.
 
-use crate::skeleton::{Axis, extent};
 use crate::Guide;
 use crate::shape::dot;
+use crate::skeleton::{Axis, extent};
 use kurbo::{Affine, Point, Rect, Vec2};
 
 /// How far a point looks for its match in the first round and in the last, as shares of the canvas.
@@ -23,30 +23,44 @@ const STROKE_STIFFNESS: [f64; 2] = [3.0, 0.04];
 /// The centre lines of each stroke, moved onto `targets`. Those should be half as dense as a guide's.
 pub(crate) fn align(guide: &Guide, targets: &[Axis]) -> Vec<Vec<Axis>> {
     let strokes = guide.sparse_axes();
-    let start = onto(extent(strokes.iter().flatten()).unwrap_or_default(), extent(targets).unwrap_or_default());
+    let start =
+        onto(extent(strokes.iter().flatten()).unwrap_or_default(), extent(targets).unwrap_or_default());
     let mut moves = vec![start; strokes.len()];
     let mut matcher = Matcher::new(targets);
     for round in 0..ROUNDS {
         let progress = round as f32 / (ROUNDS - 1) as f32;
-        let points = strokes.iter().zip(&moves).flat_map(|(axes, &map)| axes.iter().map(move |axis| moved(axis, map)));
-        let mut pulls = matcher.pulls(&Vec::from_iter(points), REACH[0] * (REACH[1] / REACH[0]).powf(progress)).into_iter();
-        let pulls = Vec::from_iter(strokes.iter().map(|axes| Vec::from_iter(pulls.by_ref().take(axes.len()))));
+        let points =
+            strokes.iter().zip(&moves).flat_map(|(axes, &map)| axes.iter().map(move |axis| moved(axis, map)));
+        let mut pulls = matcher
+            .pulls(&Vec::from_iter(points), REACH[0] * (REACH[1] / REACH[0]).powf(progress))
+            .into_iter();
+        let pulls =
+            Vec::from_iter(strokes.iter().map(|axes| Vec::from_iter(pulls.by_ref().take(axes.len()))));
 
         // From the whole glyph down to single strokes, each explains what the levels above it left.
         moves.fill(start);
         let parts = guide.parts.iter().map(|part| (part.strokes.clone(), PART_STIFFNESS));
         let loosening = 1.0 + 8.0 * f64::from(1.0 - progress).powi(2);
-        let singles = (0..strokes.len()).map(|index| (index..index + 1, STROKE_STIFFNESS.map(|value| value * loosening)));
+        let singles = (0..strokes.len())
+            .map(|index| (index..index + 1, STROKE_STIFFNESS.map(|value| value * loosening)));
         for (group, stiffness) in parts.chain(singles) {
             let pairs = group.clone().flat_map(|stroke| {
                 let map = moves[stroke];
-                strokes[stroke].iter().zip(&pulls[stroke]).map(move |(axis, &pull)| (map * axis.point(), pull))
+                strokes[stroke]
+                    .iter()
+                    .zip(&pulls[stroke])
+                    .map(move |(axis, &pull)| (map * axis.point(), pull))
             });
             let step = least_squares(&Vec::from_iter(pairs), stiffness);
             moves[group].iter_mut().for_each(|map| *map = step * *map);
         }
     }
-    guide.strokes.iter().zip(moves).map(|(stroke, map)| stroke.axes().iter().map(|axis| moved(axis, map)).collect()).collect()
+    guide
+        .strokes
+        .iter()
+        .zip(moves)
+        .map(|(stroke, map)| stroke.axes().iter().map(|axis| moved(axis, map)).collect())
+        .collect()
 }
 
 /// Takes one box to another. A flat one is hardly stretched.
@@ -123,7 +137,8 @@ impl Matcher {
             }
             self.attraction = claims.into_iter().map(|claim| supply / claim).collect();
         }
-        let weighted = self.at.each_ref().map(|at| Vec::from_iter(at.iter().zip(&self.attraction).map(|(a, b)| a * b)));
+        let weighted =
+            self.at.each_ref().map(|at| Vec::from_iter(at.iter().zip(&self.attraction).map(|(a, b)| a * b)));
         let pull = |row: &[f32]| {
             let total = dot(row, &self.attraction);
             let [x, y] = weighted.each_ref().map(|at| f64::from(dot(row, at) / total));

@@ -3,7 +3,7 @@
 use crate::choice::Candidate;
 use crate::contour::{self, Contour};
 use crate::spacing::{Body, Pair, space};
-use crate::{Guide, Library, fit, placing, skeleton};
+use crate::{Guide, Library, fit, skeleton};
 use fontgen_data::{Outline, median};
 use kurbo::Rect;
 
@@ -11,7 +11,7 @@ use kurbo::Rect;
 const KEPT_GAP: f64 = 0.3;
 const WIDEST_GAP: f64 = 0.01;
 /// How much further than usual parts may overlap, in a font where they touch.
-const EXTRA_OVERLAP: f64 = 0.02;
+const EXTRA_OVERLAP: f64 = 0.035;
 /// How far joined parts may overlap.
 const JOINT: f64 = 0.06;
 /// Parts that stay this far from those rules make no glyph.
@@ -45,13 +45,19 @@ pub(crate) struct Fill {
 
 impl Fill {
     /// `chosen` is one of the `candidates` from `library`.
-    pub(crate) fn new(library: &Library, chosen: Candidate, candidates: &[Candidate], to: Rect, is_own: bool) -> Option<Self> {
+    pub(crate) fn new(
+        library: &Library,
+        chosen: Candidate,
+        candidates: &[Candidate],
+        to: Rect,
+        is_own: bool,
+    ) -> Option<Self> {
         let clearances = candidates.iter().filter_map(|candidate| candidate.piece.clearance);
         Some(Self {
             donor: library.entries[chosen.sighting.glyph].character,
             is_own,
             contours: library.contours(chosen.sighting).filter(|contours| !contours.is_empty())?,
-            to: placing::towards(chosen.piece.bounds, to),
+            to: to,
             widths: chosen.piece.widths,
             clearance: median(clearances).map_or(f64::INFINITY, f64::from),
         })
@@ -73,7 +79,12 @@ pub(crate) fn compose(guide: &Guide, fills: &[(usize, &Fill)]) -> Option<Composi
             usual if usual > 0.0 => (KEPT_GAP * usual).min(WIDEST_GAP),
             usual => usual - EXTRA_OVERLAP,
         };
-        Pair { bodies, least, is_joined, direction: guide.layout_between([first_part, second_part]).direction() }
+        Pair {
+            bodies,
+            least,
+            is_joined,
+            direction: guide.layout_between([first_part, second_part]).direction(),
+        }
     };
     let pairs = (0..fills.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
     let mut bodies = Vec::from_iter(fills.iter().map(|(_, fill)| fill.body()));
@@ -83,12 +94,15 @@ pub(crate) fn compose(guide: &Guide, fills: &[(usize, &Fill)]) -> Option<Composi
 
     let (mut contours, mut own_ink) = (Vec::new(), 0.0);
     for ((_, fill), body) in fills.iter().zip(bodies) {
-        for contour in fill.contours.iter().filter_map(|contour| fit::apply(contour, body.map(), fill.widths)) {
+        for contour in fill.contours.iter().filter_map(|contour| fit::apply(contour, body.map(), fill.widths))
+        {
             own_ink += if fill.is_own { contour.area } else { 0.0 };
             contours.push(contour);
         }
     }
-    let donors = |is_own: bool| fills.iter().filter(|(_, fill)| fill.is_own == is_own).map(|(_, fill)| fill.donor).collect();
+    let donors = |is_own: bool| {
+        fills.iter().filter(|(_, fill)| fill.is_own == is_own).map(|(_, fill)| fill.donor).collect()
+    };
     let ink: f64 = contours.iter().map(|contour| contour.area).sum();
     (ink > 0.0).then(|| Composition {
         outline: contour::to_outline(&contours),

@@ -30,7 +30,9 @@ impl Contour {
     pub(crate) fn all_of(outline: &Outline) -> Vec<Self> {
         let path = outline.to_path();
         let subpaths = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
-        let mut all = Vec::from_iter(subpaths.filter_map(|subpath| Self::new(kurbo::segments(subpath.iter().copied()))));
+        let mut all = Vec::from_iter(
+            subpaths.filter_map(|subpath| Self::new(kurbo::segments(subpath.iter().copied()))),
+        );
         for index in 0..all.len() {
             if all[index].is_hole() && all[index].island(&all).is_none() {
                 let Contour { segments, area, .. } = &mut all[index];
@@ -44,7 +46,8 @@ impl Contour {
     /// Those of a user's glyph. `None` if it has none, or far more than a letter has: cutting takes time with the
     /// square of their length.
     pub(crate) fn usable(outline: &Outline) -> Option<Vec<Self>> {
-        let edges = outline.to_path().segments().map(|segment| edge_count(&segment)).fold(0, usize::saturating_add);
+        let edges =
+            outline.to_path().segments().map(|segment| edge_count(&segment)).fold(0, usize::saturating_add);
         Some(outline).filter(|_| edges <= MOST_EDGES).map(Self::all_of).filter(|all| !all.is_empty())
     }
 
@@ -87,7 +90,9 @@ impl Contour {
 
 /// For each contour, the position of its island's outer contour.
 pub(crate) fn islands(contours: &[Contour]) -> Vec<usize> {
-    let outer = |(index, contour): (usize, &Contour)| if contour.is_hole() { contour.island(contours).unwrap_or(index) } else { index };
+    let outer = |(index, contour): (usize, &Contour)| {
+        if contour.is_hole() { contour.island(contours).unwrap_or(index) } else { index }
+    };
     contours.iter().enumerate().map(outer).collect()
 }
 

@@ -38,25 +38,40 @@ pub(crate) struct Cut {
 
 /// `votes` has for each edge a value from -1, surely another part's, to 1, surely this part's. `width` is that of a
 /// typical stroke.
-pub(crate) fn cut(contours: &[Contour], islands: &[usize], edges: &[Vec<Edge>], votes: &[Vec<f32>], width: f64) -> Cut {
+pub(crate) fn cut(
+    contours: &[Contour],
+    islands: &[usize],
+    edges: &[Vec<Edge>],
+    votes: &[Vec<f32>],
+    width: f64,
+) -> Cut {
     let is_own = Vec::from_iter(edges.iter().zip(votes).map(|(edges, votes)| sides(edges, votes)));
     let mut cut = Cut { rings: Vec::new(), is_own, scar: 0.0 };
-    let whole = |contour: usize| Ring(vec![Run { contour, from: 0.0, to: contours[contour].segments.len() as f64 }]);
+    let whole =
+        |contour: usize| Ring(vec![Run { contour, from: 0.0, to: contours[contour].segments.len() as f64 }]);
     for outer in (0..contours.len()).filter(|&index| islands[index] == index) {
         let members = (0..contours.len()).filter(|&index| islands[index] == outer);
         let is_uncut = |index: &usize| cut.is_own[*index].iter().all(|&side| side == cut.is_own[*index][0]);
         let (uncut, mixed): (Vec<_>, Vec<_>) = members.partition(is_uncut);
-        let runs = mixed.into_iter().flat_map(|index| runs(index, &contours[index], &edges[index], &cut.is_own[index]));
+        let runs = mixed
+            .into_iter()
+            .flat_map(|index| runs(index, &contours[index], &edges[index], &cut.is_own[index]));
         let (mut rings, scar) = link(runs.collect(), contours);
         // A crumb that the cut tore from a neighbour.
-        rings.retain(|ring| ring.contour(contours, false).is_some_and(|ring| !(0.0..CRUMB * width * width).contains(&ring.area)));
+        rings.retain(|ring| {
+            ring.contour(contours, false)
+                .is_some_and(|ring| !(0.0..CRUMB * width * width).contains(&ring.area))
+        });
         if uncut.contains(&outer) && cut.is_own[outer][0] {
             rings.push(whole(outer));
         }
         // A counter goes with the ink around it, whatever its own edges say.
-        let paths = Vec::from_iter(rings.iter().flat_map(|ring| ring.contour(contours, false)).map(|ring| ring.to_path()));
+        let paths = Vec::from_iter(
+            rings.iter().flat_map(|ring| ring.contour(contours, false)).map(|ring| ring.to_path()),
+        );
         for hole in uncut.into_iter().filter(|&index| index != outer) {
-            let point = contours[hole].point(0.5) + inward(direction(&contours[hole].segments[0], 0.5)) * 1e-4;
+            let point =
+                contours[hole].point(0.5) + inward(direction(&contours[hole].segments[0], 0.5)) * 1e-4;
             let is_own = paths.iter().map(|path| path.winding(point)).sum::<i32>() != 0;
             cut.is_own[hole].fill(is_own);
             rings.extend(is_own.then(|| whole(hole)));
@@ -73,7 +88,9 @@ fn sides(edges: &[Edge], votes: &[f32]) -> Vec<bool> {
     if votes.iter().all(|&vote| (vote > 0.0) == (votes[0] > 0.0)) {
         return vec![votes[0] > 0.0; count];
     }
-    let turns = Vec::from_iter((0..count).map(|index| turn(edges[(index + count - 1) % count].direction, edges[index].direction)));
+    let turns = Vec::from_iter(
+        (0..count).map(|index| turn(edges[(index + count - 1) % count].direction, edges[index].direction)),
+    );
     let switch = |index: usize| {
         // A rounded corner spreads its turn over several edges.
         let near = turns[(index + count - 1) % count].min(0.0) + turns[(index + 1) % count].min(0.0);

@@ -3,8 +3,8 @@
 use crate::align::align;
 use crate::contour::{self, Contour};
 use crate::cut::{Cut, Ring, cut, turn};
-use crate::skeleton::{self, Axis, Edge, SPACING, nearest};
-use crate::{Guide, Part, Shape};
+use crate::skeleton::{self, Axis, Edge, SPACING, mass_box, nearest};
+use crate::{Guide, Part};
 use fontgen_data::Outline;
 use kurbo::Rect;
 
@@ -25,7 +25,11 @@ const LEAST_VOTE: f32 = 0.3;
 pub(crate) struct Piece {
     rings: Vec<Ring>,
     pub(crate) bounds: Rect,
-    pub(crate) shape: Shape,
+    /// Its centre lines.
+    pub(crate) axes: Vec<Axis>,
+    /// The [`mass_box`] of those, and of the guide's.
+    pub(crate) mass: Rect,
+    pub(crate) guide_mass: Rect,
     /// The width of its vertical strokes and of its horizontal ones.
     pub(crate) widths: [f64; 2],
     /// As in [`Cut`].
@@ -53,7 +57,8 @@ impl Donor {
     /// `None` if the outline has no strokes.
     pub(crate) fn new(guide: &Guide, outline: &Outline) -> Option<Self> {
         let glyph = Measured::new(outline)?;
-        let targets = Vec::from_iter(skeleton::axes(&glyph.edges.concat(), 2.0 * SPACING).map(|(_, axis)| axis));
+        let targets =
+            Vec::from_iter(skeleton::axes(&glyph.edges.concat(), 2.0 * SPACING).map(|(_, axis)| axis));
         if targets.is_empty() {
             return None;
         }
@@ -62,29 +67,31 @@ impl Donor {
             let detour = if edge.is_side { DETOUR } else { 0.0 };
             Vec::from_iter(aligned.iter().map(|stroke| nearest(&edge.axis, stroke, detour)))
         };
-        let distances = Vec::from_iter(glyph.edges.iter().map(|edges| Vec::from_iter(edges.iter().map(to_strokes))));
+        let distances =
+            Vec::from_iter(glyph.edges.iter().map(|edges| Vec::from_iter(edges.iter().map(to_strokes))));
 
         let piece = |part: &Part| {
             let [own, other] = [true, false].map(|is_own| {
                 let least = |strokes: &Vec<f32>| {
-                    let chosen = strokes.iter().enumerate().filter(|(stroke, _)| part.strokes.contains(stroke) == is_own);
+                    let chosen = strokes
+                        .iter()
+                        .enumerate()
+                        .filter(|(stroke, _)| part.strokes.contains(stroke) == is_own);
                     chosen.map(|(_, &distance)| distance).fold(1.0, f32::min)
                 };
                 Vec::from_iter(distances.iter().map(|edges| Vec::from_iter(edges.iter().map(least))))
             });
             let vote = |(own, other): (&f32, &f32)| ((other - own) / SURE).clamp(-1.0, 1.0);
-            let votes = Vec::from_iter(own.iter().zip(&other).map(|(own, other)| own.iter().zip(other).map(vote).collect()));
+            let votes = Vec::from_iter(
+                own.iter().zip(&other).map(|(own, other)| own.iter().zip(other).map(vote).collect()),
+            );
             let cut = cut(&glyph.contours, &glyph.islands, &glyph.edges, &votes, glyph.width);
-            glyph.piece(cut, &aligned[part.strokes.clone()], &own.concat(), &votes.concat())
+            glyph.piece(cut, guide.mass(part), &aligned[part.strokes.clone()], &own.concat(), &votes.concat())
         };
         let mut pieces = Vec::from_iter(guide.parts.iter().map(piece));
         let is_alike = pieces[0].as_ref()?.is_sound;
         pieces.iter_mut().flatten().for_each(|piece| piece.is_sound &= is_alike);
-        Some(Self {
-            pieces,
-            guide_axes: guide.sparse_axes(),
-            is_round: is_round(&glyph.contours),
-        })
+        Some(Self { pieces, guide_axes: guide.sparse_axes(), is_round: is_round(&glyph.contours) })
     }
 
     /// A piece's curves, from the outline that the donor was made of.
@@ -120,18 +127,33 @@ impl Measured {
     fn new(outline: &Outline) -> Option<Self> {
         let contours = Contour::usable(outline)?;
         let width = skeleton::stroke_width(&contours);
-        Some(Self { islands: contour::islands(&contours), edges: skeleton::edges(&contours, width), width, contours })
+        Some(Self {
+            islands: contour::islands(&contours),
+            edges: skeleton::edges(&contours, width),
+            width,
+            contours,
+        })
     }
 
     /// `distances`, to the part's aligned `strokes`, and `votes` have a value for each edge.
-    fn piece(&self, cut: Cut, strokes: &[Vec<Axis>], distances: &[f32], votes: &[f32]) -> Option<Piece> {
-        let contours = Vec::from_iter(cut.rings.iter().filter_map(|ring| ring.contour(&self.contours, false)));
+    fn piece(
+        &self,
+        cut: Cut,
+        guide_mass: Rect,
+        strokes: &[Vec<Axis>],
+        distances: &[f32],
+        votes: &[f32],
+    ) -> Option<Piece> {
+        let contours =
+            Vec::from_iter(cut.rings.iter().filter_map(|ring| ring.contour(&self.contours, false)));
         if contours.iter().map(|contour| contour.area).sum::<f64>() <= 0.0 {
             return None;
         }
         let (edges, is_own) = (self.edges.concat(), cut.is_own.concat());
         let [own, rest] = [true, false].map(|side| {
-            let chosen = Vec::from_iter(edges.iter().zip(&is_own).filter(|(_, own)| **own == side).map(|(edge, _)| *edge));
+            let chosen = Vec::from_iter(
+                edges.iter().zip(&is_own).filter(|(_, own)| **own == side).map(|(edge, _)| *edge),
+            );
             Vec::from_iter(skeleton::axes(&chosen, SPACING).map(|(_, axis)| axis))
         });
 
@@ -153,7 +175,9 @@ impl Measured {
         Some(Piece {
             rings: cut.rings,
             bounds: contour::bounds(&contours),
-            shape: Shape::of_axes(own.iter()),
+            axes: own.iter().copied().step_by(2).collect(),
+            mass: mass_box(own.iter()),
+            guide_mass,
             widths: [-1.0, 1.0].map(|slope| self.width_along(&own, slope)),
             scar: cut.scar,
             misfit: misfit.into(),

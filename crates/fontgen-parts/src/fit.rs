@@ -30,7 +30,10 @@ pub(crate) fn map(from: Rect, to: Rect, widths: [f64; 2]) -> Affine {
         (1.0 + (to - from) * extent / (extent * extent + 0.04 * 0.04)).clamp(0.5, 2.0)
     };
     Affine::translate(-from.center().to_vec2())
-        .then_scale_non_uniform(scale(from.width(), to.width(), widths[0]), scale(from.height(), to.height(), widths[1]))
+        .then_scale_non_uniform(
+            scale(from.width(), to.width(), widths[0]),
+            scale(from.height(), to.height(), widths[1]),
+        )
         .then_translate(to.center().to_vec2())
 }
 
@@ -38,14 +41,20 @@ pub(crate) fn map(from: Rect, to: Rect, widths: [f64; 2]) -> Affine {
 pub(crate) fn apply(contour: &Contour, map: Affine, widths: [f64; 2]) -> Option<Contour> {
     let [scale_x, _, _, scale_y, ..] = map.as_coeffs();
     let kept = |scale: f64| scale.powf(WEIGHT_POWER);
-    let growth = Vec2::new((kept(scale_x) - scale_x) * widths[0], (kept(scale_y) - scale_y) * widths[1]) / 2.0;
+    let growth =
+        Vec2::new((kept(scale_x) - scale_x) * widths[0], (kept(scale_y) - scale_y) * widths[1]) / 2.0;
 
     let points = Vec::from_iter(contour.segments.iter().flat_map(leading_points).map(|point| map * point));
     let count = points.len();
     let offset = |index: usize| {
         // A control point may lie on its neighbour.
-        let leg = |step: usize| (1..count).map(|away| points[(index + away * step) % count] - points[index]).find(|leg| leg.length() > 1e-7);
-        let [before, after] = [leg(count - 1).map(|leg| -leg), leg(1)].map(|leg| -inward(leg.unwrap_or(Vec2::new(1.0, 0.0)).normalize()));
+        let leg = |step: usize| {
+            (1..count)
+                .map(|away| points[(index + away * step) % count] - points[index])
+                .find(|leg| leg.length() > 1e-7)
+        };
+        let [before, after] = [leg(count - 1).map(|leg| -leg), leg(1)]
+            .map(|leg| -inward(leg.unwrap_or(Vec2::new(1.0, 0.0)).normalize()));
         let mitre = (before + after) / (1.0 + before.dot(after)).max(2.0 / (MITRE_LIMIT * MITRE_LIMIT));
         points[index] + Vec2::new(mitre.x * growth.x, mitre.y * growth.y)
     };
@@ -55,7 +64,11 @@ pub(crate) fn apply(contour: &Contour, map: Affine, widths: [f64; 2]) -> Option<
         let [before, after] = [index + count - 1, index + 1].map(|index| index % count);
         let (first, second) = (points[index % count] - points[before], points[after] - points[index % count]);
         let is_smooth = first.dot(second) > 0.0 && first.cross(second).abs() < 1e-3 * first.dot(second);
-        if is_smooth { moved[before].lerp(moved[after], first.length() / (first + second).length()) } else { moved[index % count] }
+        if is_smooth {
+            moved[before].lerp(moved[after], first.length() / (first + second).length())
+        } else {
+            moved[index % count]
+        }
     };
 
     let mut start = 0;
@@ -65,7 +78,9 @@ pub(crate) fn apply(contour: &Contour, map: Affine, widths: [f64; 2]) -> Option<
         match segment {
             PathSeg::Line(_) => PathSeg::Line(Line::new(from, on_curve(start))),
             PathSeg::Quad(_) => PathSeg::Quad(QuadBez::new(from, moved[control], on_curve(start))),
-            PathSeg::Cubic(_) => PathSeg::Cubic(CubicBez::new(from, moved[control], moved[control + 1], on_curve(start))),
+            PathSeg::Cubic(_) => {
+                PathSeg::Cubic(CubicBez::new(from, moved[control], moved[control + 1], on_curve(start)))
+            }
         }
     }))
 }

@@ -22,7 +22,9 @@ impl Form<'_> {
         let common = Rect::from_origin_size((0.0, 0.0), (self.bounds.size() + other.bounds.size()) * 0.5);
         let [own, others] = [self, other].map(|form| {
             let map = onto(form.bounds, common);
-            Vec::from_iter(form.strokes.iter().map(|axes| Vec::from_iter(axes.iter().map(|axis| moved(axis, map)))))
+            Vec::from_iter(
+                form.strokes.iter().map(|axes| Vec::from_iter(axes.iter().map(|axis| moved(axis, map)))),
+            )
         });
         let worst = |strokes: &[Vec<Axis>], targets: Vec<Axis>| {
             let total = |axes: &[Axis]| axes.iter().map(|axis| nearest(axis, &targets, DETOUR)).sum::<f32>();

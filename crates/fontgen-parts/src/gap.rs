@@ -60,7 +60,8 @@ impl Gap {
         };
         let all = HOLDERS.get(&self).map_or(&[][..], Vec::as_slice);
         // Other characters may come from another source font.
-        let national = Vec::from_iter(all.iter().copied().filter(|character| NATIONAL[&region].contains(character)));
+        let national =
+            Vec::from_iter(all.iter().copied().filter(|character| NATIONAL[&region].contains(character)));
         let holders = if national.len() >= EXAMPLES { &national } else { all };
         let mut found = Vec::from_iter(spread(holders, CONSIDERED).filter_map(bounds));
         let usual = placing::consensus(&Vec::from_iter(found.iter().map(|&(_, bounds)| (bounds, 1.0))));

@@ -1,9 +1,10 @@
 //! A bundled glyph with its strokes and parts.
 
 use crate::part_map::PartMap;
-use crate::skeleton::Axis;
+use crate::skeleton::{Axis, mass_box};
 use crate::{Layout, Part, Stroke, StrokeFont};
 use fontgen_data::{Region, Script};
+use kurbo::Rect;
 
 /// A glyph of a [`StrokeFont`], with its parts. It shows where to cut a user's glyph, and where the parts of a new one go.
 ///
@@ -49,9 +50,14 @@ impl Guide {
         &self.strokes
     }
 
+    pub(crate) fn mass(&self, part: &Part) -> Rect {
+        mass_box(self.strokes[part.strokes.clone()].iter().flat_map(Stroke::axes))
+    }
+
     /// That of the smallest part that holds both.
     pub(crate) fn layout_between(&self, parts: [usize; 2]) -> Layout {
-        let holds_both = |part: &&Part| parts.iter().all(|&held| part.strokes.contains(&self.parts[held].strokes.start));
+        let holds_both =
+            |part: &&Part| parts.iter().all(|&held| part.strokes.contains(&self.parts[held].strokes.start));
         let children = self.parts.iter().rfind(holds_both).and_then(|part| part.children);
         children.and_then(|[first, _]| self.parts[first].role).map_or(Layout::ACROSS, |(layout, _)| layout)
     }

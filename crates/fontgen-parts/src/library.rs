@@ -1,9 +1,9 @@
 //! The glyphs that parts can be taken from.
 
 use crate::choice::{Candidate, best};
-use crate::placing::consensus;
 use crate::contour::Contour;
 use crate::donor::{Donor, Piece};
+use crate::placing::consensus;
 use crate::{Gap, Guide, Part};
 use fontgen_data::{Outline, Region};
 use rayon::prelude::*;
@@ -59,12 +59,15 @@ impl Library {
 
     /// Likewise, of outlines in memory.
     pub fn of_outlines(outlines: BTreeMap<char, Outline>, region: Region) -> Self {
-        Self::new(&Vec::from_iter(outlines.keys().copied()), region, move |character| outlines.get(&character).cloned())
+        Self::new(&Vec::from_iter(outlines.keys().copied()), region, move |character| {
+            outlines.get(&character).cloned()
+        })
     }
 
     /// With only its best drawing of one part, so that every glyph gets the same. `None` if it has no sound one.
     pub fn with_only_best(mut self, gap: Gap) -> Option<Self> {
-        let sightings = self.index.get(&gap.name)?.iter().filter(|&&sighting| Gap::of(self.part(sighting)) == gap);
+        let sightings =
+            self.index.get(&gap.name)?.iter().filter(|&&sighting| Gap::of(self.part(sighting)) == gap);
         let candidates = Vec::from_iter(sightings.filter_map(|&sighting| {
             let piece = self.piece(sighting).filter(|piece| piece.is_sound)?;
             Some(Candidate { sighting, piece, remoteness: 0.0 })
@@ -86,7 +89,9 @@ impl Library {
 
     pub(crate) fn donor(&self, glyph: usize) -> Option<&Donor> {
         let Entry { character, donor, .. } = &self.entries[glyph];
-        donor.get_or_init(|| Donor::new(&Guide::new(*character, self.region)?, &self.outline(*character)?)).as_ref()
+        donor
+            .get_or_init(|| Donor::new(&Guide::new(*character, self.region)?, &self.outline(*character)?))
+            .as_ref()
     }
 
     pub(crate) fn piece(&self, sighting: Sighting) -> Option<&Piece> {

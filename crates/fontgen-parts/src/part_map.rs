@@ -48,7 +48,15 @@ impl PartMap {
     /// Takes one part off the front of `line`: `(part,part)`, or a symbol for each stroke. Gives its position.
     fn read(&mut self, name: char, line: &mut &[u8]) -> usize {
         let (index, start) = (self.parts.len(), self.order.len());
-        self.parts.push(Part { name, strokes: 0..0, children: None, parent: None, role: None, bounds: Rect::ZERO, share: 0.0 });
+        self.parts.push(Part {
+            name,
+            strokes: 0..0,
+            children: None,
+            parent: None,
+            role: None,
+            bounds: Rect::ZERO,
+            share: 0.0,
+        });
         if line.first() == Some(&b'(') {
             let split = Split::of(name).expect("the maps follow the trees");
             self.parts[index].children = Some([0, 1].map(|side| {
@@ -61,7 +69,9 @@ impl PartMap {
             line.split_off_first();
         } else {
             let count = line.iter().take_while(|symbol| **symbol >= b'0').count();
-            self.order.extend(line.split_off(..count).into_iter().flatten().map(|symbol| usize::from(symbol - b'0')));
+            self.order.extend(
+                line.split_off(..count).into_iter().flatten().map(|symbol| usize::from(symbol - b'0')),
+            );
         }
         self.parts[index].strokes = start..self.order.len();
         index

@@ -32,7 +32,10 @@ impl Plan {
 
     /// The parts that are still missing.
     pub fn gaps(&self) -> impl Iterator<Item = Gap> {
-        self.slots.iter().filter(|(_, fill)| fill.is_none()).map(|&(part, _)| Gap::of(&self.guide.parts[part]))
+        self.slots
+            .iter()
+            .filter(|(_, fill)| fill.is_none())
+            .map(|&(part, _)| Gap::of(&self.guide.parts[part]))
     }
 
     /// Its gaps, for [`suggest`](crate::suggest).
@@ -48,7 +51,9 @@ impl Plan {
     /// Whether a glyph of its character, under the default framing, has the form that this plan makes.
     pub fn agrees_with(&self, outline: &Outline) -> bool {
         let donor = Donor::new(&self.guide, outline);
-        donor.is_some_and(|donor| donor.pieces.iter().all(|piece| piece.as_ref().is_some_and(|piece| piece.is_sound)))
+        donor.is_some_and(|donor| {
+            donor.pieces.iter().all(|piece| piece.as_ref().is_some_and(|piece| piece.is_sound))
+        })
     }
 
     /// Fills each gap that it can from generated glyphs. `library` gives those for a gap.
@@ -59,7 +64,8 @@ impl Plan {
             let candidates = library.candidates(Wanted { parts, part, axes: &self.axes });
             let to = library.place(&parts[part], &candidates, &[]);
             let chosen = best(&candidates, to)?.0;
-            Fill::new(library, chosen, &candidates, to, false).filter(|_| fit::stretch(chosen.piece.bounds, to) < LARGEST_STRETCH)
+            Fill::new(library, chosen, &candidates, to, false)
+                .filter(|_| fit::stretch(chosen.piece.bounds, to) < LARGEST_STRETCH)
         };
         for (part, fill) in self.slots.iter_mut().filter(|(_, fill)| fill.is_none()) {
             *fill = generated(*part);

@@ -123,6 +123,16 @@ pub(crate) fn extent<'a>(axes: impl IntoIterator<Item = &'a Axis>) -> Option<Rec
     axes.into_iter().map(|axis| Rect::from_points(axis.point(), axis.point())).reduce(|a, b| a.union(b))
 }
 
+/// The box that has their centre and spread. Unlike their extent, it hardly depends on one long stroke end.
+pub(crate) fn mass_box<'a>(axes: impl Iterator<Item = &'a Axis> + Clone) -> Rect {
+    let count = axes.clone().count().max(1) as f64;
+    let centre = axes.clone().map(|axis| axis.point().to_vec2()).sum::<Vec2>() / count;
+    let squares =
+        axes.map(|axis| axis.point().to_vec2() - centre).map(|Vec2 { x, y }| Vec2::new(x * x, y * y));
+    let Vec2 { x, y } = squares.sum::<Vec2>() * (12.0 / count);
+    Rect::from_center_size(centre.to_point(), (x.sqrt(), y.sqrt()))
+}
+
 /// The contours as short lines, each with its start and its step.
 struct Walls([Vec<f32>; 4]);
 
@@ -132,7 +142,8 @@ impl Walls {
         let mut last = Point::ZERO;
         kurbo::flatten(contours.iter().flat_map(Contour::to_path), 0.002, |element| {
             if let PathEl::LineTo(to) = element {
-                for (column, value) in columns.iter_mut().zip([last.x, last.y, to.x - last.x, to.y - last.y]) {
+                for (column, value) in columns.iter_mut().zip([last.x, last.y, to.x - last.x, to.y - last.y])
+                {
                     column.push(value as f32);
                 }
             }
@@ -145,14 +156,15 @@ impl Walls {
     fn distance(&self, from: Point, towards: Vec2) -> f64 {
         let [x, y, dx, dy] = [from.x, from.y, towards.x, towards.y].map(|value| value as f32);
         let [xs, ys, step_xs, step_ys] = &self.0;
-        let hits = xs.iter().zip(ys).zip(step_xs.iter().zip(step_ys)).map(|((wall_x, wall_y), (step_x, step_y))| {
-            let facing = dx * step_y - dy * step_x;
-            let along = (wall_x - x) * dy - (wall_y - y) * dx;
-            let distance = ((wall_x - x) * step_y - (wall_y - y) * step_x) / facing;
-            let is_hit = (facing > 0.0) & (along >= 0.0) & (along <= facing) & (distance > 0.0);
-            // Positive numbers are ordered like their bits, and a minimum of integers is vectorised.
-            (if is_hit { distance } else { f32::INFINITY }).to_bits() as i32
-        });
+        let hits =
+            xs.iter().zip(ys).zip(step_xs.iter().zip(step_ys)).map(|((wall_x, wall_y), (step_x, step_y))| {
+                let facing = dx * step_y - dy * step_x;
+                let along = (wall_x - x) * dy - (wall_y - y) * dx;
+                let distance = ((wall_x - x) * step_y - (wall_y - y) * step_x) / facing;
+                let is_hit = (facing > 0.0) & (along >= 0.0) & (along <= facing) & (distance > 0.0);
+                // Positive numbers are ordered like their bits, and a minimum of integers is vectorised.
+                (if is_hit { distance } else { f32::INFINITY }).to_bits() as i32
+            });
         hits.min().map_or(f64::INFINITY, |bits| f32::from_bits(bits as u32).into())
     }
 }

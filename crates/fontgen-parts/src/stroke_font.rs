@@ -47,14 +47,22 @@ impl StrokeFont {
 
     /// The one with `region`'s form of the character, or else any that has it.
     pub fn with(character: char, region: Region) -> Option<&'static Self> {
-        let preferred = region.with_fallbacks().iter().flat_map(|&own| FONTS.iter().find(|font| font.region == Some(own)));
+        let preferred = region
+            .with_fallbacks()
+            .iter()
+            .flat_map(|&own| FONTS.iter().find(|font| font.region == Some(own)));
         let is_hangul = ('가'..='힣').contains(&character);
-        preferred.chain(&FONTS).filter(|font| !is_hangul || font.region.is_none()).find(|font| font.map().contains_key(&character))
+        preferred
+            .chain(&FONTS)
+            .filter(|font| !is_hangul || font.region.is_none())
+            .find(|font| font.map().contains_key(&character))
     }
 
     /// Unpacks, all at once, the fonts with these regions' forms of `characters`.
     pub fn unpack(characters: &[char], regions: &[Region]) {
-        let fonts = regions.iter().flat_map(|&region| characters.iter().filter_map(move |&character| Self::with(character, region)));
+        let fonts = regions.iter().flat_map(|&region| {
+            characters.iter().filter_map(move |&character| Self::with(character, region))
+        });
         let mut fonts = Vec::from_iter(fonts);
         fonts.sort_by_key(|font| font.name);
         fonts.dedup_by_key(|font| font.name);
@@ -122,7 +130,10 @@ impl Stroke {
     pub fn touches(&self, other: &Self) -> bool {
         let reach = |a: &Axis, b: &Axis| a.radius.min(0.03) + b.radius.min(0.03) - 0.006;
         self.bounds().overlaps(other.bounds())
-            && self.axes().iter().any(|a| other.axes().iter().any(|b| a.distance_squared(b) < reach(a, b).powi(2)))
+            && self
+                .axes()
+                .iter()
+                .any(|a| other.axes().iter().any(|b| a.distance_squared(b) < reach(a, b).powi(2)))
     }
 
     pub(crate) fn axes(&self) -> &[Axis] {

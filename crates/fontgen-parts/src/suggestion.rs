@@ -36,7 +36,8 @@ pub fn suggest(characters: &BTreeMap<char, Need>, count: usize) -> Vec<Suggestio
         }
         let gain = |index: usize| {
             let near = offers[index].iter().filter_map(|gap| waiting.get(gap)).flatten();
-            let filled: usize = near.filter(|(need, _)| need.is_subset(offers[index])).map(|(_, count)| count).sum();
+            let filled: usize =
+                near.filter(|(need, _)| need.is_subset(offers[index])).map(|(_, count)| count).sum();
             // Of two with the same gain, the one with fewer parts is less work.
             (filled.saturating_sub(1), Reverse(offers[index].len()), Reverse(index))
         };

@@ -9,8 +9,7 @@ const INITIALS: &str = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍ�
 const FINALS: &str = "ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ";
 /// Each vowel that has two parts, and each double consonant, before its parts.
 const COMPOUND_VOWELS: &str = "ㅘㅗㅏ ㅙㅗㅐ ㅚㅗㅣ ㅝㅜㅓ ㅞㅜㅔ ㅟㅜㅣ ㅢㅡㅣ";
-const DOUBLE_CONSONANTS: &str =
-    "ㄲㄱㄱ ㄸㄷㄷ ㅃㅂㅂ ㅆㅅㅅ ㅉㅈㅈ ㄳㄱㅅ ㄵㄴㅈ ㄶㄴㅎ ㄺㄹㄱ ㄻㄹㅁ ㄼㄹㅂ ㄽㄹㅅ ㄾㄹㅌ ㄿㄹㅍ ㅀㄹㅎ ㅄㅂㅅ";
+const DOUBLE_CONSONANTS: &str = "ㄲㄱㄱ ㄸㄷㄷ ㅃㅂㅂ ㅆㅅㅅ ㅉㅈㅈ ㄳㄱㅅ ㄵㄴㅈ ㄶㄴㅎ ㄺㄹㄱ ㄻㄹㅁ ㄼㄹㅂ ㄽㄹㅅ ㄾㄹㅌ ㄿㄹㅍ ㅀㄹㅎ ㅄㅂㅅ";
 
 /// Where the second of two parts lies, as the sides of their box that the first part leaves open to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -88,12 +87,18 @@ impl Split {
         let (initial, vowel, last) = (index / 28 / 21, index / 28 % 21, index % 28);
         let open = |vowel: u32| char::from_u32(u32::from('가') + (initial * 21 + vowel) * 28);
         if last > 0 {
-            return Some(Self { layout: Layout::DOWN, parts: [open(vowel)?, FINALS.chars().nth(last as usize - 1)?] });
+            return Some(Self {
+                layout: Layout::DOWN,
+                parts: [open(vowel)?, FINALS.chars().nth(last as usize - 1)?],
+            });
         }
         let vowel = char::from_u32(u32::from('ㅏ') + vowel)?;
         if let Some(entry) = COMPOUND_VOWELS.split(' ').find(|entry| entry.starts_with(vowel)) {
             let [_, below, beside] = characters(entry);
-            return Some(Self { layout: Layout::ACROSS, parts: [open(u32::from(below) - u32::from('ㅏ'))?, beside] });
+            return Some(Self {
+                layout: Layout::ACROSS,
+                parts: [open(u32::from(below) - u32::from('ㅏ'))?, beside],
+            });
         }
         let layout = if "ㅗㅛㅜㅠㅡ".contains(vowel) { Layout::DOWN } else { Layout::ACROSS };
         Some(Self { layout, parts: [INITIALS.chars().nth(initial as usize)?, vowel] })

@@ -16,7 +16,10 @@ fn real(character: char) -> Outline {
 }
 
 fn library(characters: &str) -> Library {
-    Library::of_outlines(characters.chars().map(|character| (character, real(character))).collect(), Region::Mainland)
+    Library::of_outlines(
+        characters.chars().map(|character| (character, real(character))).collect(),
+        Region::Mainland,
+    )
 }
 
 fn plan(character: char, library: &Library) -> Plan {
@@ -37,7 +40,14 @@ fn correlation(a: &Outline, b: &Outline) -> f32 {
 
 /// The glyph of a stroke font, in which the regions differ.
 fn regional(character: char, region: Region) -> Outline {
-    Outline::from_path(&Guide::new(character, region).unwrap().strokes().iter().flat_map(|stroke| stroke.outline().to_path()).collect())
+    Outline::from_path(
+        &Guide::new(character, region)
+            .unwrap()
+            .strokes()
+            .iter()
+            .flat_map(|stroke| stroke.outline().to_path())
+            .collect(),
+    )
 }
 
 #[test]
@@ -47,33 +57,47 @@ fn a_font_gets_back_most_of_what_is_taken_out_of_it() {
         let taken = Vec::from_iter(spread(&all, 60).copied());
         let kept = Vec::from_iter(all.iter().copied().filter(|character| !taken.contains(character)));
         let library = Library::new(&kept, Region::Mainland, |character| Some(real(character)));
-        let likeness = |&character: &char| Some(correlation(&plan(character, &library).compose()?.outline, &real(character)));
+        let likeness = |&character: &char| {
+            Some(correlation(&plan(character, &library).compose()?.outline, &real(character)))
+        };
         let made: Vec<f32> = taken.par_iter().filter_map(likeness).collect();
         let mean = made.iter().sum::<f32>() / made.len() as f32;
-        assert!(made.len() as f32 >= least_share * 60.0 && mean >= least_likeness, "{set:?}: {} with {mean}", made.len());
+        assert!(
+            made.len() as f32 >= least_share * 60.0 && mean >= least_likeness,
+            "{set:?}: {} with {mean}",
+            made.len()
+        );
     }
 }
 
 #[test]
 fn a_part_keeps_the_font_s_own_curves_and_the_weight_of_its_strokes() {
-    // 口 is far wider in 吉 than in 叶. It alone is the glyph, so only its scale changes.
     let composed = compose('固', "国古");
     assert_eq!((composed.donors, composed.own_share), (vec!['国', '古'], 1.0));
-    let curves = |outline: &Outline| outline.to_path().segments().filter(|segment| matches!(segment, PathSeg::Cubic(_))).count();
+    let curves = |outline: &Outline| {
+        outline.to_path().segments().filter(|segment| matches!(segment, PathSeg::Cubic(_))).count()
+    };
     assert!(curves(&composed.outline) > curves(&real('古')), "cubic curves stay cubic");
 
     let stems = |outline: &Outline| {
         let picture = outline.render(512);
         let row = Vec::from_iter(picture.coverage().skip(512 * 320).take(512));
-        Vec::from_iter(row.split(|&ink| ink == 0.0).filter(|run| !run.is_empty()).map(|run| run.iter().sum::<f32>()))
+        Vec::from_iter(
+            row.split(|&ink| ink == 0.0).filter(|run| !run.is_empty()).map(|run| run.iter().sum::<f32>()),
+        )
     };
     let (inner, whole) = (stems(&compose('咕', "吐估").outline), stems(&real('估')));
-    assert!((inner[inner.len() - 1] / whole[whole.len() - 1] - 1.0).abs() < 0.06, "{inner:?} against {whole:?}");
+    assert!(
+        (inner[inner.len() - 1] / whole[whole.len() - 1] - 1.0).abs() < 0.06,
+        "{inner:?} against {whole:?}"
+    );
 }
 
 #[test]
 fn parts_that_touch_are_cut_apart() {
-    let count = |outline: &Outline| islands(&Vec::from_iter(outline.render(256).coverage().map(|ink| ink > 0.5)), 256).len();
+    let count = |outline: &Outline| {
+        islands(256, outline.render(256).coverage().map(|ink| ink > 0.5).collect()).count()
+    };
     assert_eq!(count(&real('男')), 1);
     let composed = compose('思', "男忠");
     assert_eq!(composed.donors, ['男', '忠']);
@@ -90,9 +114,10 @@ fn a_part_is_chosen_by_its_name_and_never_by_its_shape_alone() {
 
 #[test]
 fn a_part_in_another_region_s_form_is_not_used() {
-    for (wanted, donors, part) in [('植', "村値值", '直'), ('猾', "狗滑", '骨'), ('铃', "针冷", '令')] {
+    for (wanted, donors, part) in [('植', "村值", '直'), ('猾', "狗滑", '骨'), ('铃', "针冷", '令')]
+    {
         let of = |region: Region| {
-            let outlines = donors.chars().filter(|&donor| donor != '値').map(|donor| (donor, regional(donor, region)));
+            let outlines = donors.chars().map(|donor| (donor, regional(donor, region)));
             Library::of_outlines(outlines.collect(), region)
         };
         assert_eq!(gaps(wanted, &of(Region::Mainland)), "", "{part}");
@@ -102,9 +127,12 @@ fn a_part_in_another_region_s_form_is_not_used() {
 
 #[test]
 fn a_library_finds_whose_forms_it_has() {
-    let characters = Vec::from_iter(NamedSet::Gb2312.characters().into_iter().step_by(5).filter(|&c| c != '猾').chain("狗滑".chars()));
+    let characters = Vec::from_iter(
+        NamedSet::Gb2312.characters().into_iter().step_by(5).filter(|&c| c != '猾').chain("狗滑".chars()),
+    );
     let gaps_in = |written: Region| {
-        let library = Library::new(&characters, Region::Mainland, move |character| Some(regional(character, written)));
+        let library =
+            Library::new(&characters, Region::Mainland, move |character| Some(regional(character, written)));
         Plan::new('猾', Region::Japan, &library.in_own_region()).unwrap().gaps().count()
     };
     assert_eq!(gaps_in(Region::Japan), 0);
@@ -113,7 +141,10 @@ fn a_library_finds_whose_forms_it_has() {
 
 #[test]
 fn a_glyph_that_is_not_its_character_gives_nothing() {
-    let frame = Rect::new(0.1, 0.1, 0.9, 0.9).to_path(0.1).into_iter().chain(Rect::new(0.15, 0.15, 0.85, 0.85).to_path(0.1).reverse_subpaths());
+    let frame = Rect::new(0.1, 0.1, 0.9, 0.9)
+        .to_path(0.1)
+        .into_iter()
+        .chain(Rect::new(0.15, 0.15, 0.85, 0.85).to_path(0.1).reverse_subpaths());
     for wrong in [Outline::from_path(&frame.collect()), real('明'), real('森'), Outline::default()] {
         let library = Library::of_outlines([('江', wrong), ('地', real('地'))].into(), Region::Mainland);
         assert_eq!(gaps('池', &library), "氵");
@@ -135,11 +166,15 @@ fn a_gap_is_filled_from_a_generated_glyph_and_does_not_count_as_own() {
 #[test]
 fn the_first_suggestion_completes_as_many_as_it_says() {
     let (own, wanted) = ("纪河悟情吗", "记诃语请冯");
-    let needs = BTreeMap::from_iter(wanted.chars().map(|character| (character, plan(character, &library(own)).need())));
+    let needs = BTreeMap::from_iter(
+        wanted.chars().map(|character| (character, plan(character, &library(own)).need())),
+    );
     let first = suggest(&needs, 5)[0];
     let after = library(&format!("{own}{}", first.character));
     let others = wanted.chars().filter(|&character| character != first.character);
-    let completed = others.filter(|&character| !gaps(character, &library(own)).is_empty() && gaps(character, &after).is_empty());
+    let completed = others.filter(|&character| {
+        !gaps(character, &library(own)).is_empty() && gaps(character, &after).is_empty()
+    });
     assert_eq!((first.completes, completed.count()), (3, 3));
 }
 
@@ -150,7 +185,8 @@ fn damaged_outlines_never_panic_or_give_a_glyph_that_is_not_finite() {
         let reach = [0.003, 0.03, 0.5, 1e6][round % 4];
         let mut damaged = |character: char| {
             let elements = real(character).to_path().into_iter().map(|element| {
-                Affine::translate((random.random_range(-reach..reach), random.random_range(-reach..reach))) * element
+                Affine::translate((random.random_range(-reach..reach), random.random_range(-reach..reach)))
+                    * element
             });
             (character, Outline::from_path(&BezPath::from_iter(elements)))
         };

@@ -15,16 +15,23 @@ fn a_syllable_divides_into_its_jamo() {
     fn leaves(part: char) -> String {
         Split::of(part).map_or(part.to_string(), |split| split.parts.map(leaves).concat())
     }
-    for (syllable, jamo) in [('가', "ㄱㅏ"), ('뷁', "ㅂㅜㅔㄹㄱ"), ('꽉', "ㄱㄱㅗㅏㄱ"), ('의', "ㅇㅡㅣ"), ('힣', "ㅎㅣㅎ")] {
+    for (syllable, jamo) in
+        [('가', "ㄱㅏ"), ('뷁', "ㅂㅜㅔㄹㄱ"), ('꽉', "ㄱㄱㅗㅏㄱ"), ('의', "ㅇㅡㅣ"), ('힣', "ㅎㅣㅎ")]
+    {
         assert_eq!(leaves(syllable), jamo);
     }
-    assert_eq!(['고', '기'].map(|syllable| Split::of(syllable).unwrap().layout), [Layout::DOWN, Layout::ACROSS]);
+    assert_eq!(
+        ['고', '기'].map(|syllable| Split::of(syllable).unwrap().layout),
+        [Layout::DOWN, Layout::ACROSS]
+    );
 }
 
 #[test]
 fn parts_have_as_many_strokes_as_a_dictionary_gives_them() {
     // None of these parts has a stroke that turns, which the font may draw in two.
-    for (character, part, strokes) in [('江', '氵', 3), ('休', '亻', 2), ('休', '木', 4), ('杜', '土', 3), ('点', '灬', 4), ('问', '口', 1)] {
+    for (character, part, strokes) in
+        [('江', '氵', 3), ('休', '亻', 2), ('休', '木', 4), ('杜', '土', 3), ('点', '灬', 4), ('问', '口', 1)]
+    {
         let guide = Guide::new(character, Region::Mainland).unwrap();
         let found = guide.parts().iter().find(|found| found.name == part).unwrap();
         assert_eq!(found.strokes.len(), strokes, "{part} in {character}");
@@ -65,7 +72,8 @@ fn most_everyday_characters_of_each_region_are_mapped() {
     ];
     for (set, region, least) in sets {
         let characters = Vec::from_iter(set.characters());
-        let mapped = spread(&characters, 500).filter(|&&character| Guide::new(character, region).unwrap().parts().len() > 1);
+        let mapped = spread(&characters, 500)
+            .filter(|&&character| Guide::new(character, region).unwrap().parts().len() > 1);
         let share = mapped.count() as f32 / 500.0;
         assert!(share >= least, "{set:?}: {share}");
     }

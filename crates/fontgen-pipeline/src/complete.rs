@@ -89,7 +89,11 @@ fn run(job: &Job, extent: Extent, observer: &Observer) -> Result<Summary, Pipeli
     let options = DrawOptions { host: Some(Host::new(face, &references)), ..draw_options(job) };
     session.draw_into(&mut draft, &missing, &options, observer)?;
     if draft.character_count() == 0 {
-        return Err(if options.own_parts_only { PipelineError::NoOwnParts } else { PipelineError::NothingDrawn });
+        return Err(if options.own_parts_only {
+            PipelineError::NoOwnParts
+        } else {
+            PipelineError::NothingDrawn
+        });
     }
 
     let samples = Samples { references, fonts: Vec::new(), left_out: Vec::new(), guesses: BTreeMap::new() };
@@ -102,7 +106,8 @@ fn run(job: &Job, extent: Extent, observer: &Observer) -> Result<Summary, Pipeli
 /// The characters that show whose forms are wanted.
 fn telling(job: &Job, asked: &CharSet, had: &CharSet) -> CharSet {
     // Characters are mostly replaced because the text is of another region than the font.
-    let held = |characters: &CharSet| NamedSet::usual_for(characters).for_sentences().intersection(asked).count();
+    let held =
+        |characters: &CharSet| NamedSet::usual_for(characters).for_sentences().intersection(asked).count();
     let is_foreign = !job.replace.is_empty() && held(asked) > held(had);
     // A few characters alone do not show their region, but the font's own do.
     if asked.len() < had.len() / 4 && !is_foreign { asked | had } else { asked.clone() }

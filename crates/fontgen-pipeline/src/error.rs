@@ -43,7 +43,9 @@ pub enum PipelineError {
         "{path}: only .ttf and .woff2 keep a font's own tables. Choose one of those, or write only the new glyphs"
     )]
     WholeFormat { path: PathBuf },
-    #[error("{path}: only a UFO keeps a UFO's features, kerning and layers. End the name in .ufo, or write only the new glyphs")]
+    #[error(
+        "{path}: only a UFO keeps a UFO's features, kerning and layers. End the name in .ufo, or write only the new glyphs"
+    )]
     WholeUfo { path: PathBuf },
     #[error("none of the characters can be made of own parts alone")]
     NoOwnParts,

@@ -55,7 +55,9 @@ impl Samples {
 
 pub(crate) fn open_engine(job: &Job) -> Result<Engine, PipelineError> {
     let model = job.model.as_ref().map(|path| Model::load(path, &job.device)).transpose()?;
-    let catalog = Catalog::bundled().with_own(Sources::open(&job.sources)?.0).with_fallbacks(Sources::open(&job.fallback_sources)?.0);
+    let catalog = Catalog::bundled()
+        .with_own(Sources::open(&job.sources)?.0)
+        .with_fallbacks(Sources::open(&job.fallback_sources)?.0);
     Ok(match model {
         Some(model) => Engine::new(model, catalog),
         None => Engine::bundled(catalog, &job.device),

@@ -34,6 +34,7 @@ impl Original {
             Self::File(face) => face.outline(character, canvas).ok()?,
             Self::Ufo(ufo) => ufo.outline(character, canvas),
         };
-        Library::new(&Vec::from_iter(characters.iter().copied()), Region::usual_for(characters), outline).in_own_region()
+        Library::new(&Vec::from_iter(characters.iter().copied()), Region::usual_for(characters), outline)
+            .in_own_region()
     }
 }

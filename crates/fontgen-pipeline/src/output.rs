@@ -71,7 +71,14 @@ impl<'a> Output<'a> {
         let references = [&job.references, more_inputs].concat();
         // A picture could replace one in a folder of references.
         let references = if format == Format::Sheet { References::files(&references)? } else { references };
-        let inputs = || references.iter().chain(&job.sources).chain(&job.fallback_sources).chain(&job.model).map(PathBuf::as_path);
+        let inputs = || {
+            references
+                .iter()
+                .chain(&job.sources)
+                .chain(&job.fallback_sources)
+                .chain(&job.model)
+                .map(PathBuf::as_path)
+        };
         if let Some(proof) = &job.proof {
             let [page, output] =
                 [proof, &job.output].map(|path| std::path::absolute(path).unwrap_or_default());
@@ -127,7 +134,9 @@ impl<'a> Output<'a> {
         if self.format.is_folder() {
             let folder = OutputFolder::create(path)?;
             match self.format {
-                Format::Ufo if let Some(Original::Ufo(base)) = extras.base => base.write_with(&font, &folder)?,
+                Format::Ufo if let Some(Original::Ufo(base)) = extras.base => {
+                    base.write_with(&font, &folder)?
+                }
                 Format::Ufo => font.write_ufo(&folder)?,
                 _ if *svg => font.write_svgs(&folder)?,
                 _ => font.write_pngs(&folder)?,
@@ -156,7 +165,8 @@ impl<'a> Output<'a> {
         let doubtful = Vec::from_iter(draft.findings().into_iter().map(|(character, _)| character));
         let origins = origins(draft);
         let generated = CharSet::from_iter(origins.keys().copied());
-        let suggestions = draft.suggestions(SUGGESTIONS).into_iter().map(|next| (next.character, next.completes));
+        let suggestions =
+            draft.suggestions(SUGGESTIONS).into_iter().map(|next| (next.character, next.completes));
         let proof = Proof {
             family: draft.family().as_str(),
             ttf,

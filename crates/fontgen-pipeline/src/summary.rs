@@ -67,7 +67,9 @@ impl Summary {
             match reason {
                 Reason::Model(obstacle) => undrawable.entry(obstacle).or_default().push(character),
                 Reason::Blank => undrawable.entry("they came out with no ink").or_default().push(character),
-                Reason::NoOwnParts => undrawable.entry("own parts alone do not make them").or_default().push(character),
+                Reason::NoOwnParts => {
+                    undrawable.entry("own parts alone do not make them").or_default().push(character)
+                }
                 _ => missing.push(character),
             }
         }
@@ -103,5 +105,8 @@ impl Summary {
 }
 
 pub(crate) fn origins(draft: &Draft) -> BTreeMap<char, Origin> {
-    draft.provenances().filter_map(|(character, provenance)| Some((character, provenance.origin()?))).collect()
+    draft
+        .provenances()
+        .filter_map(|(character, provenance)| Some((character, provenance.origin()?)))
+        .collect()
 }

@@ -32,7 +32,11 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> crate::Result {
     let Arguments { font, output, only_missing, replace, own_parts, drawing } = arguments;
-    let job = Job { replace: characters_in(&replace.unwrap_or_default()), own_parts: own_parts.choice(), ..Job::completing(&font, output) };
+    let job = Job {
+        replace: characters_in(&replace.unwrap_or_default()),
+        own_parts: own_parts.choice(),
+        ..Job::completing(&font, output)
+    };
     let job = drawing.job(job, NamedSet::for_sentences, common)?;
     let summary =
         complete(&job, if only_missing { Extent::OnlyMissing } else { Extent::Whole }, console.listener())?;

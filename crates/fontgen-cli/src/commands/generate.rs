@@ -37,8 +37,11 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> crate::Result {
     let Arguments { references, output, unlabelled, own_parts, drawing } = arguments;
-    let job =
-        drawing.job(Job { unlabelled, own_parts: own_parts.choice(), ..Job::new(references, output) }, NamedSet::for_sentences, common)?;
+    let job = drawing.job(
+        Job { unlabelled, own_parts: own_parts.choice(), ..Job::new(references, output) },
+        NamedSet::for_sentences,
+        common,
+    )?;
     let summary = generate(&job, console.listener())?;
     show_origins(&summary, console);
     show_notes(&summary, console);

@@ -43,7 +43,7 @@ pub enum NamedSet {
     Big5Full,
     /// What Hong Kong adds to Big5.
     Hkscs,
-    /// Japanese: JIS X 0213's 10,050 kanji.
+    /// Japanese: JIS X 0213's 10,051 kanji.
     Jis0213,
     /// Korean: KS X 1001's 4,888 Han characters.
     Hanja,
@@ -93,7 +93,9 @@ impl NamedSet {
             Self::Big5Full => &Self::Big5.characters() | &letters(encoding_rs::BIG5, 0xC940..=0xF9D5, 0x40),
             Self::Hkscs => {
                 let rows = [0x8740..=0xA0FE, 0xC6A1..=0xC8FE, 0xF9D6..=0xFEFE];
-                let all = CharSet::from_iter(rows.into_iter().flat_map(|codes| letters(encoding_rs::BIG5, codes, 0x40)));
+                let all = CharSet::from_iter(
+                    rows.into_iter().flat_map(|codes| letters(encoding_rs::BIG5, codes, 0x40)),
+                );
                 let han = all.into_iter().filter(|&character| Script::of(character) == Some(Script::Han));
                 &han.collect() - &Self::Big5Full.characters()
             }

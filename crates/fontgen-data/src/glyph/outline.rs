@@ -115,8 +115,12 @@ impl Outline {
     /// This outline, whose canvas lies at `from` in a font, on a canvas that lies at `to`.
     pub fn reframed(&self, from: Placement, to: Placement) -> Self {
         let map = to.to_canvas() * from.to_canvas().inverse();
-        let moved = |nodes: &Vec<Node>| nodes.iter().map(|&node| Node { point: map * node.point, ..node }).collect();
-        Self { contours: self.contours.iter().map(moved).collect(), cubic: self.cubic.as_ref().map(|path| map * path) }
+        let moved =
+            |nodes: &Vec<Node>| nodes.iter().map(|&node| Node { point: map * node.point, ..node }).collect();
+        Self {
+            contours: self.contours.iter().map(moved).collect(),
+            cubic: self.cubic.as_ref().map(|path| map * path),
+        }
     }
 
     /// A picture of its canvas.
@@ -126,7 +130,9 @@ impl Outline {
             PathEl::MoveTo(to) => zeno::Command::MoveTo(pixel(to)),
             PathEl::LineTo(to) => zeno::Command::LineTo(pixel(to)),
             PathEl::QuadTo(control, to) => zeno::Command::QuadTo(pixel(control), pixel(to)),
-            PathEl::CurveTo(first, second, to) => zeno::Command::CurveTo(pixel(first), pixel(second), pixel(to)),
+            PathEl::CurveTo(first, second, to) => {
+                zeno::Command::CurveTo(pixel(first), pixel(second), pixel(to))
+            }
             PathEl::ClosePath => zeno::Command::Close,
         }));
         Glyph::new(side, zeno::Mask::new(&commands).size(side as u32, side as u32).render().0)

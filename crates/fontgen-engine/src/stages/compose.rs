@@ -26,15 +26,21 @@ pub(crate) fn run(
     });
     let (attempts, pairs): (Vec<_>, Vec<_>) = attempts.unzip();
     observer.check()?;
-    let findings = if options.check { session.checker.check(&pairs, observer)? } else { vec![None; pairs.len()] };
+    let findings =
+        if options.check { session.checker.check(&pairs, observer)? } else { vec![None; pairs.len()] };
 
     for (((glyph, composition), pair), finding) in attempts.into_iter().zip(pairs).zip(findings) {
         let finding = match finding {
-            Some(found) if found.severity <= ALLOWANCE * donors_severity(session, &composition.donors, observer)? => None,
+            Some(found)
+                if found.severity <= ALLOWANCE * donors_severity(session, &composition.donors, observer)? =>
+            {
+                None
+            }
             finding => finding,
         };
         if severity(finding) <= severity(glyph.finding) {
-            let sources = composition.generated.iter().filter_map(|&character| session.sources.source_of(character));
+            let sources =
+                composition.generated.iter().filter_map(|&character| session.sources.source_of(character));
             let mut sources = Vec::from_iter(sources.cloned());
             sources.dedup();
             let composed = Composed { donors: composition.donors, own_share: composition.own_share, sources };
@@ -54,6 +60,12 @@ fn donors_severity(session: &Session, donors: &[char], observer: &Observer) -> R
         let target = session.own_parts.as_ref()?.library.outline(character)?.render(side);
         Some(Pair { character, source: source?.rendered.glyph, target })
     };
-    let pairs = Vec::from_iter(donors.iter().zip(session.sources.render_unframed(donors, side)?).filter_map(pair));
-    Ok(session.checker.worst(&pairs, observer)?.into_iter().map(|finding| finding.severity).fold(0.0, f32::max))
+    let pairs =
+        Vec::from_iter(donors.iter().zip(session.sources.render_unframed(donors, side)?).filter_map(pair));
+    Ok(session
+        .checker
+        .worst(&pairs, observer)?
+        .into_iter()
+        .map(|finding| finding.severity)
+        .fold(0.0, f32::max))
 }

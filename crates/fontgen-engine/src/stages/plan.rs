@@ -20,7 +20,8 @@ pub(crate) fn run(
     StrokeFont::unpack(&Vec::from_iter(glyphs.iter().map(|glyph| glyph.character)), &[own.region]);
     glyphs.par_iter_mut().try_for_each(|glyph| {
         observer.check()?;
-        glyph.plan = Plan::new(glyph.character, own.region, &own.library).filter(|plan| has_wanted_form(session, glyph, plan));
+        glyph.plan = Plan::new(glyph.character, own.region, &own.library)
+            .filter(|plan| has_wanted_form(session, glyph, plan));
         glyph.need = glyph.plan.as_ref().map(Plan::need).unwrap_or_default();
         Ok::<_, Cancelled>(())
     })?;
@@ -28,7 +29,12 @@ pub(crate) fn run(
         return Ok(());
     }
 
-    let shared = shared_parts(session, own, glyphs.iter().flat_map(|glyph| &glyph.plan).flat_map(Plan::gaps).collect(), observer)?;
+    let shared = shared_parts(
+        session,
+        own,
+        glyphs.iter().flat_map(|glyph| &glyph.plan).flat_map(Plan::gaps).collect(),
+        observer,
+    )?;
     let plans = glyphs.par_iter_mut().filter_map(|glyph| glyph.plan.as_mut());
     plans.for_each(|plan| plan.fill(|gap| shared.get(&gap).map(Arc::as_ref)));
     Ok(())
@@ -38,7 +44,9 @@ pub(crate) fn run(
 fn has_wanted_form(session: &Session, glyph: &GeneratedGlyph, plan: &Plan) -> bool {
     let (source, face) = (&session.sources()[glyph.rank], session.sources()[glyph.rank].face());
     source.kind() != SourceKind::Own
-        || face.outline(glyph.character, face.placement()).is_ok_and(|outline| outline.is_some_and(|outline| plan.agrees_with(&outline)))
+        || face
+            .outline(glyph.character, face.placement())
+            .is_ok_and(|outline| outline.is_some_and(|outline| plan.agrees_with(&outline)))
 }
 
 /// Each common part among `gaps` is drawn in a few characters, and the best drawing is kept for the session.
@@ -57,11 +65,13 @@ fn shared_parts(
     let glyphs = &mut Vec::from_iter(drawn.iter_mut().flatten());
     session.generate(glyphs, &DrawOptions::default(), observer)?;
     let sound = glyphs.par_iter().filter(|glyph| glyph.finding.is_none());
-    let outlines: BTreeMap<char, Outline> = sound.map(|glyph| (glyph.character, traced(session, glyph))).collect();
+    let outlines: BTreeMap<char, Outline> =
+        sound.map(|glyph| (glyph.character, traced(session, glyph))).collect();
 
     let choose = |(&gap, examples): (&Gap, Vec<char>)| {
         observer.check()?;
-        let outlines = examples.into_iter().filter_map(|example| Some((example, outlines.get(&example)?.clone())));
+        let outlines =
+            examples.into_iter().filter_map(|example| Some((example, outlines.get(&example)?.clone())));
         let library = Library::of_outlines(outlines.collect(), own.region).with_only_best(gap);
         known().entry(gap).or_insert(library.map(Arc::new));
         Ok::<_, Cancelled>(())
@@ -71,13 +81,18 @@ fn shared_parts(
 }
 
 /// Fills the gaps that are left from each glyph as the network drew it.
-pub(crate) fn fill_from_drawn(session: &Session, glyphs: &mut [&mut GeneratedGlyph], observer: &Observer) -> Result<(), Cancelled> {
+pub(crate) fn fill_from_drawn(
+    session: &Session,
+    glyphs: &mut [&mut GeneratedGlyph],
+    observer: &Observer,
+) -> Result<(), Cancelled> {
     let Some(own) = &session.own_parts else { return Ok(()) };
     glyphs.par_iter_mut().try_for_each(|glyph| {
         observer.check()?;
         let Some(mut plan) = glyph.plan.take().filter(Plan::has_parts) else { return Ok(()) };
         if plan.gaps().next().is_some() {
-            let library = Library::of_outlines([(glyph.character, traced(session, glyph))].into(), own.region);
+            let library =
+                Library::of_outlines([(glyph.character, traced(session, glyph))].into(), own.region);
             plan.fill(|_| Some(&library));
         }
         glyph.plan = Some(plan);
@@ -87,5 +102,6 @@ pub(crate) fn fill_from_drawn(session: &Session, glyphs: &mut [&mut GeneratedGly
 
 /// Under the default framing, which parts have.
 fn traced(session: &Session, glyph: &GeneratedGlyph) -> Outline {
-    trace_like(&glyph.raster, session.manner).reframed(glyph.original.placement, session.sources()[glyph.rank].face().placement())
+    trace_like(&glyph.raster, session.manner)
+        .reframed(glyph.original.placement, session.sources()[glyph.rank].face().placement())
 }

@@ -68,7 +68,8 @@ impl Manner {
     pub(super) fn corners(self, ring: &[Point], scale: f64) -> Vec<Point> {
         let ring = scaled(ring, scale.recip());
         let sides = polygon::fit(&ring, SPACING / scale, self.is_ruled);
-        let corners = sides.iter().zip(sides.iter().cycle().skip(1)).map(|(side, next)| side.corner(next, &ring));
+        let corners =
+            sides.iter().zip(sides.iter().cycle().skip(1)).map(|(side, next)| side.corner(next, &ring));
         scaled(&Vec::from_iter(corners), scale)
     }
 
@@ -79,14 +80,17 @@ impl Manner {
         }
         let (ring, count) = (scaled(&ring, scale.recip()), ring.len());
         let sides = polygon::fit(&ring, SPACING / scale, true);
-        let is_long = |side: &Side| side.is_ruled && side.samples.len() as f64 * SPACING / scale >= SHORTEST_RULED;
+        let is_long =
+            |side: &Side| side.is_ruled && side.samples.len() as f64 * SPACING / scale >= SHORTEST_RULED;
         let (mut moved, mut is_fixed) = (ring.clone(), vec![false; count]);
         for side in sides.iter().filter(|side| is_long(side)) {
             // Its last samples bend away, and follow only by fading.
             let inner = side.samples.start + 2..side.samples.end - 1;
             let shift = |index: usize| side.nearest(ring[index % count]) - ring[index % count];
             for step in 1..FADE {
-                for (edge, index) in [(inner.start, inner.start + FADE * count - step), (inner.end - 1, inner.end - 1 + step)] {
+                for (edge, index) in
+                    [(inner.start, inner.start + FADE * count - step), (inner.end - 1, inner.end - 1 + step)]
+                {
                     if !is_fixed[index % count] {
                         moved[index % count] += shift(edge) * (1.0 - step as f64 / FADE as f64);
                     }
@@ -101,7 +105,8 @@ impl Manner {
             if side.is_ruled && next.is_ruled && turn != 0.0 && self.is_sharp[usize::from(turn < 0.0)] {
                 let corner = side.corner(next, &ring);
                 let from = side.samples.end - side.samples.len().min(6) / 2;
-                let steps = (next.samples.start + next.samples.len().min(6) / 2 + count - from % count) % count;
+                let steps =
+                    (next.samples.start + next.samples.len().min(6) / 2 + count - from % count) % count;
                 (0..=steps).for_each(|step| moved[(from + step) % count] = corner);
             }
         }

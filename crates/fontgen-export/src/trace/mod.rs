@@ -44,7 +44,8 @@ pub fn trace_like(glyph: &Glyph, manner: Manner) -> Outline {
         let mut nodes = Vec::new();
         let ring = contours::resample(&polygon);
         if manner.is_polygonal {
-            nodes.extend(manner.corners(&ring, scale).into_iter().map(|point| Node { point, on_curve: true }));
+            nodes
+                .extend(manner.corners(&ring, scale).into_iter().map(|point| Node { point, on_curve: true }));
         } else {
             for span in corners::split(&manner.straightened(ring, scale)) {
                 segments::fit(span.as_piece(), TOLERANCE * scale.sqrt(), &mut nodes);

@@ -53,7 +53,8 @@ pub(super) fn fit(ring: &[Point], spacing: f64, is_ruled: bool) -> Vec<Side> {
     let mut best = vec![(0.0, 0)];
     for end in 1..=count {
         let errors = (0..end).rev().map(|start| (start, moments.line(start..end + 1).2 * spacing));
-        let near = errors.take_while(|&(start, error)| error < 3.0 * SIDE_COST && 5 * (end - start) <= 2 * count + 4);
+        let near = errors
+            .take_while(|&(start, error)| error < 3.0 * SIDE_COST && 5 * (end - start) <= 2 * count + 4);
         let costs = near.map(|(start, error)| (best[start].0 + error + SIDE_COST, start));
         best.push(costs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::MAX, end - 1)));
     }
@@ -63,10 +64,19 @@ pub(super) fn fit(ring: &[Point], spacing: f64, is_ruled: bool) -> Vec<Side> {
         let trim = (end - start) / 8;
         let (centre, direction, _) = moments.line(start + trim..end + 1 - trim);
         let direction = direction * direction.dot(at(first + end) - at(first + start)).signum();
-        let axis = if direction.x.abs() > direction.y.abs() { Vec2::new(direction.x.signum(), 0.0) } else { Vec2::new(0.0, direction.y.signum()) };
+        let axis = if direction.x.abs() > direction.y.abs() {
+            Vec2::new(direction.x.signum(), 0.0)
+        } else {
+            Vec2::new(0.0, direction.y.signum())
+        };
         let tilt = axis.cross(direction).abs();
         let is_ruled = is_ruled && tilt <= LARGEST_TILT && tilt * (end - start) as f64 * spacing <= 1.6;
-        Side { samples: first + start..first + end, centre, direction: if is_ruled { axis } else { direction }, is_ruled }
+        Side {
+            samples: first + start..first + end,
+            centre,
+            direction: if is_ruled { axis } else { direction },
+            is_ruled,
+        }
     };
     let mut sides = Vec::from_iter(corners.array_windows().rev().map(side));
 
@@ -74,7 +84,8 @@ pub(super) fn fit(ring: &[Point], spacing: f64, is_ruled: bool) -> Vec<Side> {
     while index < sides.len() && sides.len() > 3 {
         let [before, own, after] = [sides.len() - 1, 0, 1].map(|step| &sides[(index + step) % sides.len()]);
         let middle = at(own.samples.start.midpoint(own.samples.end));
-        let is_short = own.samples.len() as f64 * spacing <= BLUNT && own.samples.len() < before.samples.len().min(after.samples.len());
+        let is_short = own.samples.len() as f64 * spacing <= BLUNT
+            && own.samples.len() < before.samples.len().min(after.samples.len());
         if is_short && before.crossing(after).is_some_and(|tip| tip.distance(middle) <= LONGEST_TIP) {
             sides.remove(index);
         } else {
@@ -100,7 +111,8 @@ impl Moments {
     /// The line that fits some of the points best: a point on it, its direction and the sum of squared errors.
     fn line(&self, points: Range<usize>) -> (Point, Vec2, f64) {
         let count = points.len() as f64;
-        let [x, y, xx, xy, yy] = std::array::from_fn(|index| self.0[points.end][index] - self.0[points.start][index]);
+        let [x, y, xx, xy, yy] =
+            std::array::from_fn(|index| self.0[points.end][index] - self.0[points.start][index]);
         let (xx, xy, yy) = (xx - x * x / count, xy - x * y / count, yy - y * y / count);
         let along = (xx + yy) / 2.0 + ((xx - yy).powi(2) / 4.0 + xy * xy).sqrt();
         let direction = if xx >= yy { Vec2::new(along - yy + 1e-12, xy) } else { Vec2::new(xy, along - xx) };

@@ -23,7 +23,9 @@ pub(super) fn cubic(glyph: &FontGlyph) -> Vec<Contour> {
     });
     let path = path.reverse_subpaths();
     let subpaths = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
-    subpaths.map(|subpath| contour(&merged(&Vec::from_iter(kurbo::segments(subpath.iter().copied()))))).collect()
+    subpaths
+        .map(|subpath| contour(&merged(&Vec::from_iter(kurbo::segments(subpath.iter().copied())))))
+        .collect()
 }
 
 /// With the quadratic curves of each spline as few cubic ones.
@@ -50,7 +52,9 @@ fn fitted(spline: &[PathSeg]) -> Vec<PathSeg> {
 }
 
 fn contour(segments: &[PathSeg]) -> Contour {
-    let point = |at: Point, kind: PointType, is_smooth: bool| ContourPoint::new(at.x.round(), at.y.round(), kind, is_smooth, None, None);
+    let point = |at: Point, kind: PointType, is_smooth: bool| {
+        ContourPoint::new(at.x.round(), at.y.round(), kind, is_smooth, None, None)
+    };
     let mut points = Vec::new();
     for (segment, next) in segments.iter().zip(segments.iter().cycle().skip(1)) {
         let is_smooth = is_smooth(segment, next);
@@ -99,7 +103,9 @@ pub(super) fn to_path(contour: &Contour) -> BezPath {
             (_, []) => path.line_to(point),
             (PointType::Curve, &[first, second]) => path.curve_to(first, second, point),
             (_, [.., last]) => {
-                controls.array_windows().for_each(|&[control, next]| path.quad_to(control, control.midpoint(next)));
+                controls
+                    .array_windows()
+                    .for_each(|&[control, next]| path.quad_to(control, control.midpoint(next)));
                 path.quad_to(*last, point);
             }
         }

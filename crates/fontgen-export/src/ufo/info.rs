@@ -28,7 +28,10 @@ pub(super) fn of(font: &Font) -> Result<FontInfo> {
         descender: Some(os2.s_typo_descender().into()),
         x_height: os2.sx_height().map(f64::from),
         cap_height: os2.s_cap_height().map(f64::from),
-        open_type_gasp_range_records: Some(vec![GaspRangeRecord { range_max_ppem: u16::MAX.into(), range_gasp_behavior: smoothing }]),
+        open_type_gasp_range_records: Some(vec![GaspRangeRecord {
+            range_max_ppem: u16::MAX.into(),
+            range_gasp_behavior: smoothing,
+        }]),
         open_type_head_lowest_rec_ppem: Some(head.lowest_rec_ppem().into()),
         open_type_hhea_ascender: Some(hhea.ascender().to_i16().into()),
         open_type_hhea_descender: Some(hhea.descender().to_i16().into()),
@@ -65,16 +68,24 @@ pub(super) fn of(font: &Font) -> Result<FontInfo> {
 pub(super) fn extend(info: &mut FontInfo, font: &Font, all: &CharSet) {
     let family = font.family.as_str();
     let old_family = info.family_name.replace(family.into());
-    let renamed = |name: &str| Some(name.replace(old_family.as_deref().filter(|old| name.contains(old))?, family));
-    for name in [&mut info.style_map_family_name, &mut info.open_type_name_preferred_family_name, &mut info.postscript_full_name] {
+    let renamed =
+        |name: &str| Some(name.replace(old_family.as_deref().filter(|old| name.contains(old))?, family));
+    for name in [
+        &mut info.style_map_family_name,
+        &mut info.open_type_name_preferred_family_name,
+        &mut info.postscript_full_name,
+    ] {
         *name = name.as_deref().and_then(renamed);
     }
-    info.postscript_font_name = Some(font.family.postscript_with(info.style_name.as_deref().unwrap_or("Regular")));
+    info.postscript_font_name =
+        Some(font.family.postscript_with(info.style_name.as_deref().unwrap_or("Regular")));
     info.open_type_name_unique_id = None;
     info.open_type_name_compatible_full_name = None;
     info.open_type_name_wws_family_name = None;
     if let Some(records) = &mut info.open_type_name_records {
-        records.retain(|record| !crate::extend::REPLACED_NAMES.iter().any(|&id| u32::from(id) == record.name_id));
+        records.retain(|record| {
+            !crate::extend::REPLACED_NAMES.iter().any(|&id| u32::from(id) == record.name_id)
+        });
     }
     info.copyright = Some(font.copyright.clone());
     info.open_type_name_license = Some(font.licence.clone());

@@ -19,8 +19,10 @@ pub(crate) fn write(font: &Font, folder: &Path) -> Result<()> {
     ufo.meta.creator = Some("fontgen".into());
     ufo.font_info = info::of(font)?;
     let alternates = alternates(font);
-    let mapped = font.glyphs.iter().map(|(&character, shape)| glyph(&glyph_name(character), Some(character), shape));
-    let vertical = alternates.iter().map(|(character, shape)| glyph(&(glyph_name(*character) + ".vert"), None, shape));
+    let mapped =
+        font.glyphs.iter().map(|(&character, shape)| glyph(&glyph_name(character), Some(character), shape));
+    let vertical =
+        alternates.iter().map(|(character, shape)| glyph(&(glyph_name(*character) + ".vert"), None, shape));
     for mut glyph in mapped.chain(vertical) {
         glyph.height = font.metrics.units_per_em.into();
         glyph.lib.insert("public.verticalOrigin".into(), i64::from(font.metrics.em_top).into());

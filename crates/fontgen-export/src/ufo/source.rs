@@ -28,7 +28,8 @@ impl Ufo {
     /// Reads a folder. Only its default layer gives glyphs.
     pub fn open(path: &Path) -> std::result::Result<Self, ExportError> {
         Self::read(path).map_err(|error| {
-            let causes = std::iter::successors(Some(&*error), |error| error.source()).map(ToString::to_string);
+            let causes =
+                std::iter::successors(Some(&*error), |error| error.source()).map(ToString::to_string);
             ExportError::UnreadableUfo { path: path.to_owned(), cause: Vec::from_iter(causes).join(": ") }
         })
     }
@@ -36,7 +37,10 @@ impl Ufo {
     fn read(path: &Path) -> Result<Self> {
         let font = load(path)?;
         let glyphs = font.default_layer().iter();
-        let names = BTreeMap::from_iter(glyphs.flat_map(|glyph| glyph.codepoints.iter().map(|character| (character, glyph.name().clone()))));
+        let names =
+            BTreeMap::from_iter(glyphs.flat_map(|glyph| {
+                glyph.codepoints.iter().map(|character| (character, glyph.name().clone()))
+            }));
 
         let info = &font.font_info;
         let em = info.units_per_em.map_or(1000.0, |units| units.as_f64().round().clamp(16.0, 16_384.0));
@@ -44,8 +48,10 @@ impl Ufo {
         let mut compiled = Font::new(family.map_or_else(|| FamilyName::new("Unnamed"), Ok)?);
         compiled.copyright = info.copyright.clone().unwrap_or_default();
         compiled.licence = info.open_type_name_license.clone().unwrap_or_default();
-        let ascent = info.open_type_hhea_ascender.map(f64::from).or(info.ascender).unwrap_or(0.88 * em) as i16;
-        let descent = info.open_type_hhea_descender.map(f64::from).or(info.descender).unwrap_or(-0.12 * em) as i16;
+        let ascent =
+            info.open_type_hhea_ascender.map(f64::from).or(info.ascender).unwrap_or(0.88 * em) as i16;
+        let descent =
+            info.open_type_hhea_descender.map(f64::from).or(info.descender).unwrap_or(-0.12 * em) as i16;
         compiled.metrics = Metrics { units_per_em: em as u16, em_top: (0.88 * em) as i16, ascent, descent };
         for (&character, name) in &names {
             let advance = font.get_glyph(name).map_or(0.0, |glyph| glyph.width / em) as f32;
@@ -80,14 +86,22 @@ impl Ufo {
         let mut unchanged = BTreeSet::from_iter(glyph_files(&ufo));
         let all = self.face.mapped().chain(font.glyphs.keys().copied()).collect();
         info::extend(&mut ufo.font_info, font, &all);
-        let letters = || self.layer.iter().filter(|glyph| glyph.codepoints.iter().any(|c| fontgen_data::Script::of(c).is_some()));
+        let letters = || {
+            self.layer
+                .iter()
+                .filter(|glyph| glyph.codepoints.iter().any(|c| fontgen_data::Script::of(c).is_some()))
+        };
         let height = median(letters().map(|glyph| glyph.height as f32)).unwrap_or(0.0);
-        let origin = median(letters().filter_map(|glyph| Some(glyph.lib.get("public.verticalOrigin")?.as_signed_integer()? as f32)));
+        let origin =
+            median(letters().filter_map(|glyph| {
+                Some(glyph.lib.get("public.verticalOrigin")?.as_signed_integer()? as f32)
+            }));
 
         for (&character, shape) in &font.glyphs {
             let layer = ufo.default_layer_mut();
             if let Some(old) = self.names.get(&character).and_then(|name| layer.get_glyph_mut(name)) {
-                old.codepoints = norad::Codepoints::new(old.codepoints.iter().filter(|&own| own != character));
+                old.codepoints =
+                    norad::Codepoints::new(old.codepoints.iter().filter(|&own| own != character));
                 let name = old.name().clone();
                 unchanged.remove(&layer.path().join(layer.get_path(&name).unwrap_or(Path::new(""))));
             }
@@ -114,7 +128,9 @@ impl Ufo {
 fn load(path: &Path) -> Result<norad::Font> {
     let font = norad::Font::load(path)?;
     // Saving would write to such a place.
-    if let Some(file) = glyph_files(&font).find(|file| !file.components().all(|part| matches!(part, Component::Normal(_)))) {
+    if let Some(file) =
+        glyph_files(&font).find(|file| !file.components().all(|part| matches!(part, Component::Normal(_))))
+    {
         return Err(format!("{} is outside it", file.display()).into());
     }
     Ok(font)
@@ -122,25 +138,35 @@ fn load(path: &Path) -> Result<norad::Font> {
 
 /// Of every layer, from the UFO's folder.
 fn glyph_files(font: &norad::Font) -> impl Iterator<Item = PathBuf> {
-    font.layers.iter().flat_map(|layer| layer.iter().filter_map(|glyph| Some(layer.path().join(layer.get_path(glyph.name())?))))
+    font.layers.iter().flat_map(|layer| {
+        layer.iter().filter_map(|glyph| Some(layer.path().join(layer.get_path(glyph.name())?)))
+    })
 }
 
 fn outline(layer: &Layer, name: &Name, units_per_em: f64, canvas: Placement) -> Result<Outline> {
     let mut path = BezPath::new();
-    let mut waiting: Vec<(&Glyph, Affine)> = Vec::from_iter(layer.get_glyph(name).map(|glyph| (glyph, Affine::IDENTITY)));
+    let mut waiting: Vec<(&Glyph, Affine)> =
+        Vec::from_iter(layer.get_glyph(name).map(|glyph| (glyph, Affine::IDENTITY)));
     let mut count = 0;
     while let Some((glyph, map)) = waiting.pop() {
         count += glyph.components.len();
         if count > MOST_COMPONENTS {
-            return Err(format!("the glyph {name} has over {MOST_COMPONENTS} components, or is its own component").into());
+            return Err(format!(
+                "the glyph {name} has over {MOST_COMPONENTS} components, or is its own component"
+            )
+            .into());
         }
         for own in glyph.contours.iter().map(|contour| map * contours::to_path(contour)) {
             // A mirrored component would otherwise erase what it overlaps.
             path.extend(if map.determinant() < 0.0 { own.reverse_subpaths() } else { own });
         }
         waiting.extend(glyph.components.iter().filter_map(|component| {
-            let norad::AffineTransform { x_scale, xy_scale, yx_scale, y_scale, x_offset, y_offset } = component.transform;
-            Some((layer.get_glyph(&component.base)?, map * Affine::new([x_scale, xy_scale, yx_scale, y_scale, x_offset, y_offset])))
+            let norad::AffineTransform { x_scale, xy_scale, yx_scale, y_scale, x_offset, y_offset } =
+                component.transform;
+            Some((
+                layer.get_glyph(&component.base)?,
+                map * Affine::new([x_scale, xy_scale, yx_scale, y_scale, x_offset, y_offset]),
+            ))
         }));
     }
     if !path.is_finite() || path.control_box().size().max_side() > 65_535.0 {
