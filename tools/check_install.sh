@@ -53,6 +53,8 @@ stands_alone fontgen-data "$above|fontgen-(engine|export)|burn" '
     assert_eq!(fontgen_data::Glyph::new(2, vec![255; 4]).resized(8).ink(), [255; 64]);'
 stands_alone fontgen-export "$above|fontgen-engine|burn" '
     assert!(fontgen_export::Font::new(fontgen_export::FamilyName::new("Empty")?).to_ttf()?.len() > 100);'
+stands_alone fontgen-parts "$above|fontgen-(engine|export)|burn" '
+    assert!(fontgen_parts::Guide::new(char::from_u32(0x6C60).unwrap(), Default::default()).is_some());'
 stands_alone fontgen-models "$above|fontgen-(engine|export)" '
     use fontgen_models::{Device, Model, Pair, Sample, bundled_sources};
     let model = Model::bundled(&Device::flex());

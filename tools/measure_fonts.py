@@ -114,7 +114,7 @@ def generate(fontgen: Path, design: Design, references: list[str], chars: list[s
         for char, picture in zip(references, draw(design.path, references, REFERENCE_SIDE * 3 // 4), strict=True):
             ImageOps.invert(picture).save(pictures / f"{char}.png")
         # The mainland's forms are those of SOURCES.
-        options = ["--text", "".join(chars), "--region", "mainland", "-o", str(font)]
+        options = ["--text", "".join(chars), "--region", "mainland", "--no-own-parts", "-o", str(font)]
         subprocess.run([fontgen, "--quiet", "generate", pictures, *options], check=True, stdout=subprocess.DEVNULL)
         return framed(font, chars)
 

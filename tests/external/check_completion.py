@@ -6,16 +6,13 @@ Usage: check_completion.py FONTGEN [FONT...]. Fonts that are named are checked t
 
 import statistics
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import uharfbuzz
 from cases import ROOT, SOURCES, Case, gb2312, main
 from fontTools.colorLib.builder import buildCOLR, buildCPAL
 from fontTools.fontBuilder import FontBuilder
-from fontTools.pens.basePen import BasePen
 from fontTools.pens.boundsPen import BoundsPen
 from fontTools.pens.cu2quPen import Cu2QuPen
 from fontTools.pens.t2CharStringPen import T2CharStringPen
@@ -23,6 +20,7 @@ from fontTools.pens.transformPen import TransformPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables.ttProgram import Program
+from polyline import Polyline
 
 OTHER_FONTS = [Path(sys.argv.pop(1)).resolve() for _ in sys.argv[1:]]
 KEPT, ADDED = gb2312()[5::40] + "AVfi「", gb2312()[11::400] + "x"
@@ -36,8 +34,6 @@ feature kern { pos uni0041 uni0056 -150; } kern;
 """
 SHAPED = [("AVfi Tofu", "ltr"), (f"「{KEPT[:9]}」、あー。한글", "ttb"), (f"{KEPT[0]}\U000e0100葛\U000e0100あ", "ltr")]
 UNTOUCHED = ["GSUB", "GPOS", "GDEF", "BASE", "kern", "cvt ", "fpgm", "prep", "gasp", "EBDT", "EBLC"]
-
-Point = tuple[float, float]
 
 
 def build(is_truetype: bool) -> TTFont:
@@ -101,34 +97,6 @@ def shaped(data: bytes, text: str, direction: str) -> list[tuple[int, ...]]:
         (glyph.codepoint, *place.position)
         for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)
     ]
-
-
-class Polyline(BasePen):
-    """Short straight pieces along an outline, as pairs of complex numbers."""
-
-    def __init__(self, glyphs: Mapping[str, Any], name: str) -> None:
-        super().__init__(glyphs)
-        self.pieces: list[list[complex]] = []
-        glyphs[name].draw(self)
-
-    def _moveTo(self, point: Point) -> None:
-        self.start = point
-
-    def _lineTo(self, point: Point) -> None:
-        self.pieces.append([complex(*self._getCurrentPoint()), complex(*point)])
-
-    def _closePath(self) -> None:
-        self._lineTo(self.start)
-
-    def _curveToOne(self, *points: Point) -> None:
-        (a, b, c, d), t = (complex(*point) for point in [self._getCurrentPoint(), *points]), np.linspace(0, 1, 65)
-        along = a * (1 - t) ** 3 + 3 * b * t * (1 - t) ** 2 + 3 * c * t * t * (1 - t) + d * t**3
-        self.pieces += np.stack([along[:-1], along[1:]], 1).tolist()
-
-    def farthest_from(self, other: "Polyline") -> float:
-        points, (start, end) = np.array(self.pieces)[::4].mean(1, keepdims=True), np.array(other.pieces).T
-        share = (((points - start) * (end - start).conj()).real / np.maximum(abs(end - start) ** 2, 1e-9)).clip(0, 1)
-        return abs(start + share * (end - start) - points).min(1).max()
 
 
 def median_box(font: TTFont, chars: str) -> list[float]:
@@ -223,6 +191,13 @@ class Completion(Case):
         self.assert_fits(old, new)
         with self.browse("proof.html") as (_, are_ours):
             self.assertEqual(are_ours("p.made"), [True])
+
+    def test_replace_draws_a_character_again_and_keeps_its_old_glyph(self) -> None:
+        replaced = KEPT[3]
+        old, new, _ = self.complete("old.ttf", "--replace", replaced, text=KEPT[:3])
+        self.assertEqual(new.getGlyphID(new.getBestCmap()[ord(replaced)]), len(old.getGlyphOrder()))
+        self.assertEqual(len(new.getGlyphOrder()), len(old.getGlyphOrder()) + 1)
+        self.assertTrue(new.reader["glyf"].startswith(old.reader["glyf"][: old["loca"][len(old.getGlyphOrder())]]))
 
     def test_what_cannot_be_kept_is_refused_and_gets_a_fallback(self) -> None:
         colour, full = build(True), build(True)

@@ -21,9 +21,9 @@ const STYLE: &str = "body{font:15px/1.4 system-ui,sans-serif;max-width:1200px;ma
 h2{margin-top:2em;font-size:1.1em}.made{font-family:proofed,sans-serif;font-synthesis:none}p.made{margin:.2em 0}\
 textarea{width:100%;box-sizing:border-box;font-size:40px;padding:.3em}.samples{display:flex;gap:2em;justify-content:space-between}\
 .upright{writing-mode:vertical-rl;font-size:28px;height:420px;flex:none}small{color:#777}img{width:56px;height:56px;outline:1px solid #eee}\
-.glyphs{display:grid;grid-template-columns:repeat(auto-fill,56px);font-size:42px;text-align:center}\
+.glyphs,#suggestions{display:grid;grid-template-columns:repeat(auto-fill,56px);font-size:42px;text-align:center}\
 .glyphs div{outline:1px solid #eee;line-height:56px}.doubtful{grid-template-columns:repeat(auto-fill,112px);font-size:88px}\
-.doubtful div{line-height:112px}.glyphs small{display:block;font:14px/1.6 system-ui,sans-serif}\
+.doubtful div{line-height:112px}.made small{display:block;font:14px/1.6 system-ui,sans-serif}\
 .sourced{background:#fff8dc}#others div::after{content:attr(data-donors);display:block;font:13px/1.4 system-ui,sans-serif;color:#555}";
 
 /// Whose strokes a glyph holds.
@@ -109,7 +109,7 @@ impl Proof<'_> {
                     @if !self.suggestions.is_empty() {
                         h2 { "Draw these next" }
                         p { "Under each is how many more glyphs could then be made of your own parts alone." }
-                        div #suggestions .made.glyphs { @for (character, count) in self.suggestions { div { (character) small { (count) } } } }
+                        div #suggestions .made { @for (character, count) in self.suggestions { div { (character) small { (count) } } } }
                     }
                     h2 { "The other generated glyphs (" (self.others.len()) ")" }
                     p { "Under each are your characters that gave it parts. A yellow cell also holds strokes of a source font: point at it to see which." }
