@@ -1,7 +1,7 @@
 //! Interpolation, pseudo labels and other scripts, with the bundled model and those in `models/`.
 
 use fontgen_data::{Face, Glyph, Observer, Reference, Sheet};
-use fontgen_engine::{Catalog, DrawOptions, Engine, EngineError, LearnOptions, Session, lf_font};
+use fontgen_engine::{Catalog, Donors, DrawOptions, Engine, EngineError, LearnOptions, Session, lf_font};
 use fontgen_models::lf_font::Blend;
 use fontgen_models::{Adaptation, Device, Model, ModelError, bundled_sources};
 use fontgen_pipeline::{Between, Job, PipelineError, characters_in, generate, mix};
@@ -34,7 +34,7 @@ fn engine(model: Model) -> Engine {
 }
 
 fn options() -> LearnOptions {
-    LearnOptions { adaptation: Adaptation::with_steps(2), ..LearnOptions::default() }
+    LearnOptions { adaptation: Adaptation::with_steps(2), donors: Donors::None, ..LearnOptions::default() }
 }
 
 fn learn(engine: &Engine, references: &[Reference]) -> Session {

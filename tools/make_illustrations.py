@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rebuild the sample photo, and the pictures of docs/handwriting.md and docs/completing.md.
+"""Rebuild the sample photo, and the pictures of handwriting and of completion.
 
 Usage: make_illustrations.py FONTGEN. It needs the fetched corpus.
 """
@@ -7,10 +7,12 @@ Usage: make_illustrations.py FONTGEN. It needs the fetched corpus.
 import subprocess
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import numpy as np
-from designs import ROOT, held_out_designs
+from designs import ROOT, Design, held_out_designs
+from fontTools import subset
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
@@ -22,6 +24,7 @@ WRITTEN = sorted(
     "永和家好海花道地的是我想新雪春感" + "山水天人心手日月林雨村森明走金食高路名秋夜星河朝歌送草茶院信意光"
 )
 POEM = ["春江潮水连海平，", "海上明月共潮生。", "滟滟随波千万里，", "何处春江无月明！"]
+NEW = "#0055b0"
 SENTENCE = "我们这里的图书馆欢迎读者随时阅览"
 
 
@@ -39,19 +42,38 @@ def handwriting(fontgen: str, folder: Path, hand: Path) -> None:
     picture.save(ROOT / "docs/images/handwriting.jpg", quality=85, optimize=True)
 
 
+def large_glyphs(fontgen: str, folder: Path, designs: list[Design]) -> None:
+    """For each design, three random characters that were taken out and completed, each before the real glyph."""
+    picture = Image.new("RGB", (6 * 265 + 60, 275 * len(designs)), "white")
+    for row, design in enumerate(designs):
+        font, subsetter = TTFont(design.path), subset.Subsetter(subset.Options(layout_features=[]))
+        taken = "".join(np.random.default_rng(row).choice(design.letters, 3, replace=False))
+        subsetter.populate(unicodes=font.getBestCmap().keys() - set(map(ord, taken)))
+        subsetter.subset(font)
+        font.flavor = None
+        font.save(folder / "lacking.ttf")
+        completed = folder / f"{design.name}.ttf"
+        subprocess.run([fontgen, "complete", folder / "lacking.ttf", "--text", taken, "-o", completed], check=True)
+        for column, (char, (path, colour)) in enumerate(product(taken, [(completed, NEW), (design.path, "black")])):
+            place = (10 + 265 * column + 20 * (column // 2), 225 + 275 * row)
+            ImageDraw.Draw(picture).text(place, char, colour, ImageFont.truetype(path, 250), anchor="ls")
+    picture.quantize(32).save(ROOT / "docs/images/own-parts.png", optimize=True)
+
+
 def completion(fontgen: str, folder: Path, paths: list[Path]) -> None:
     picture = Image.new("RGB", (64 * len(SENTENCE) + 20, 90 * len(paths) + 10), "white")
     for row, path in enumerate(paths):
         subprocess.run([fontgen, "complete", path, "--text", SENTENCE, "-o", folder / f"{row}.ttf"], check=True)
         had, font = TTFont(path).getBestCmap(), ImageFont.truetype(folder / f"{row}.ttf", 64)
         for column, char in enumerate(SENTENCE):
-            colour = "black" if ord(char) in had else "#0055b0"
+            colour = "black" if ord(char) in had else NEW
             ImageDraw.Draw(picture).text((10 + 64 * column, 72 + 90 * row), char, colour, font, anchor="ls")
     picture.quantize(64).save(ROOT / "docs/images/completing.png", optimize=True)
 
 
 if __name__ == "__main__":
-    paths = {design.name: design.path for design in held_out_designs()}
+    designs = {design.name: design for design in held_out_designs()}
     with tempfile.TemporaryDirectory() as folder:
-        handwriting(sys.argv[1], Path(folder), paths["yomogi"])
-        completion(sys.argv[1], Path(folder), [paths[name] for name in ["kaisei", "reggae", "yomogi"]])
+        handwriting(sys.argv[1], Path(folder), designs["yomogi"].path)
+        completion(sys.argv[1], Path(folder), [designs[name].path for name in ["kaisei", "reggae", "yomogi"]])
+        large_glyphs(sys.argv[1], Path(folder), [designs[name] for name in ["reggae", "kaisei", "gugi", "bm-jua"]])

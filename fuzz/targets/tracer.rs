@@ -2,8 +2,9 @@
 
 #![no_main]
 
-use fontgen_data::{Face, Glyph, Placement};
-use fontgen_export::{FamilyName, Font, trace};
+use fontgen_data::kurbo::{Rect, Shape};
+use fontgen_data::{Face, Glyph, Outline, Placement};
+use fontgen_export::{FamilyName, Font, Manner, trace, trace_like};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [side, ink @ ..] = bytes else { return };
@@ -11,7 +12,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if coarse == 0 {
         return;
     }
-    let outline = trace(&Glyph::new(coarse, ink[..coarse * coarse].to_vec()).resized(side));
+    let picture = Glyph::new(coarse, ink[..coarse * coarse].to_vec()).resized(side);
+    let outline = trace(&picture);
+    let square = Rect::new(0.1, 0.1, 0.9, 0.9);
+    for own in [square.to_path(0.001), square.to_rounded_rect(0.1).to_path(0.001)] {
+        assert!(trace_like(&picture, Manner::of([&Outline::from_path(&own)])).to_path().is_finite());
+    }
     // A sharp corner may lie a little outside the canvas.
     let reach = 2.0 / side as f64 + 0.05;
     for nodes in outline.contours() {

@@ -19,7 +19,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     write("glyphs/contents.plist", plist("<dict><key>a</key><string>a.glif</string></dict>").as_bytes());
     write("glyphs/a.glif", bytes);
     let Ok(ufo) = Ufo::open(folder.path()) else { return };
-    let library = Library::new(&['吕'], Region::Mainland, move |character| ufo.outline(character, ufo.face().placement()));
+    let library = Library::new(&['吕'], Region::Mainland, move |character| {
+        ufo.outline(character, ufo.face().placement())
+    });
     if let Some(composed) = Plan::new('品', Region::Mainland, &library).unwrap().compose() {
         assert!(composed.outline.to_path().is_finite());
     }

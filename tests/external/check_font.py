@@ -113,10 +113,10 @@ class ReadmeFont(FontCase):
 class AwkwardFont(FontCase):
     def test_scattered_characters_and_an_awkward_name(self) -> None:
         covered = sorted(TTFont(SOURCES / "sans.woff2").getBestCmap())
-        codes = set(random.Random(1).sample(covered, 20_000)) | {0x20BB7}
+        codes = set(random.Random(1).sample(covered, 20_000)) | {0x20000}
         (self.folder / "list.txt").write_text("".join(map(chr, codes)), "utf-8")
         # The rare character is in no source, so it comes as a picture.
-        rare = shutil.copy(REFERENCES / "和.png", self.folder / "U+20BB7.png")
+        rare = shutil.copy(REFERENCES / "和.png", self.folder / "U+20000.png")
         name = '我的 "字" </svg> 𠮷'
         self.generate(rare, "--chars-file", self.folder / "list.txt", "--name", name, "--adapt-steps", "0")
 
@@ -127,7 +127,7 @@ class AwkwardFont(FontCase):
         self.assertEqual(basic, {code: glyph for code, glyph in full.items() if code < 0xFFFF})
         self.assertEqual(font["name"].getDebugName(1), name)
         self.assertRegex(font["name"].getDebugName(6), "^[A-Za-z0-9]{1,50}-Regular$")
-        self.assertNotEqual(freetype.Face(str(self.path)).get_char_index("𠮷"), 0)
+        self.assertNotEqual(freetype.Face(str(self.path)).get_char_index("𠀀"), 0)
 
     def test_any_set_of_characters_passes_ots(self) -> None:
         covered, chance = sorted(TTFont(SOURCES / "sans.woff2").getBestCmap()), random.Random(2)

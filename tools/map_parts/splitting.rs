@@ -136,7 +136,11 @@ impl Glyph {
             && contacts(second) > 0
             && [second, all & !second].iter().any(|side| side.count_ones() == 1)
             && all.count_ones() <= 4;
-        (is_clear && is_alike && !is_stub).then_some(second)
+        // The trees have some wrong layouts.
+        let step = self.bounds(second).center() - self.bounds(all & !second).center();
+        let is_misplaced = (split.layout == Layout::ACROSS && step.x <= 0.0)
+            || (split.layout == Layout::DOWN && step.y <= 0.0);
+        (is_clear && is_alike && !is_stub && !is_misplaced).then_some(second)
     }
 
     fn bounds(&self, strokes: Strokes) -> Rect {

@@ -15,7 +15,7 @@ pub enum Donors {
     /// The references. Those that are only pictures are traced.
     #[default]
     References,
-    /// Other glyphs, such as all of a font's.
+    /// Other glyphs, such as all of a font's. A common part that they lack is generated once, for all its characters.
     Library(Arc<Library>),
     /// None, so the network draws every glyph whole.
     None,
@@ -26,6 +26,8 @@ pub(crate) struct OwnParts {
     pub(crate) library: Arc<Library>,
     /// Whose forms the new glyphs get.
     pub(crate) region: Region,
+    /// A few references lack most parts, and one drawing of each would make the font look stamped.
+    pub(crate) shares_parts: bool,
     /// The common parts that the donors lack, each as the network drew it once. `None` if it drew none well.
     pub(crate) shared: Mutex<HashMap<Gap, Option<Arc<Library>>>>,
 }
@@ -36,6 +38,7 @@ impl OwnParts {
         options: &LearnOptions,
         observer: &Observer,
     ) -> Result<Option<Self>, Cancelled> {
+        let shares_parts = matches!(options.donors, Donors::Library(_));
         let library = match &options.donors {
             Donors::None => return Ok(None),
             Donors::Library(library) => library.clone(),
@@ -49,6 +52,6 @@ impl OwnParts {
                 Arc::new(Library::of_outlines(outlines, options.region).in_own_region())
             }
         };
-        Ok(Some(Self { library, region: options.region, shared: Mutex::default() }))
+        Ok(Some(Self { library, region: options.region, shares_parts, shared: Mutex::default() }))
     }
 }

@@ -3,6 +3,7 @@
 use fontgen_data::kurbo::Shape;
 use fontgen_data::{Face, NamedSet, Observer, Reference, Region};
 use fontgen_engine::export::{FamilyName, Font};
+use fontgen_engine::parts::Library;
 use fontgen_engine::{
     Adaptation, Catalog, Composed, Device, Donors, Draft, DrawOptions, Engine, GeneratedGlyph, LearnOptions,
     Model, Provenance, Reason, Session, SourceKind,
@@ -58,7 +59,15 @@ fn every_method_composes_from_fonts_and_from_pictures() {
 
 #[test]
 fn a_part_that_the_font_lacks_is_drawn_once_for_all_its_characters() {
-    let session = learn(&ENGINE, &references("纪河悟"), &options());
+    let serif = face("serif");
+    let library = Library::new(&['纪', '河', '悟'], Region::Mainland, |character| {
+        serif.outline(character, serif.placement()).ok()?
+    });
+    let session = learn(
+        &ENGINE,
+        &references("纪河悟"),
+        &LearnOptions { donors: Donors::Library(library.into()), ..options() },
+    );
     // The part's contours come first. Another drawing of it would have other numbers of points.
     let points = |glyph: &GeneratedGlyph| Vec::from_iter(glyph.outline.contours()[..2].iter().map(Vec::len));
     let glyphs = [draw(&session, "记诃"), draw(&session, "语")].concat();

@@ -3,8 +3,8 @@
 use fontgen_data::{Face, Glyph, NamedSet, Observer, Progress, Reference, Stage, spread};
 use fontgen_engine::export::{FamilyName, Font};
 use fontgen_engine::{
-    Adaptation, Catalog, Device, Draft, DrawOptions, Engine, EngineError, GeneratedGlyph, LearnOptions,
-    Omission, Provenance, Reason, Session,
+    Adaptation, Catalog, Device, Donors, Draft, DrawOptions, Engine, EngineError, GeneratedGlyph,
+    LearnOptions, Omission, Provenance, Reason, Session,
 };
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -145,9 +145,10 @@ fn bolder(glyph: &Glyph, radius: usize) -> Glyph {
 fn a_glyph_that_fails_the_check_is_drawn_again_and_the_better_attempt_is_kept() {
     // Simple references in a very bold pen, which clogs dense characters.
     let simple = Reference::from_face(face("serif"), &Vec::from_iter("人大口山小中".chars()), 128).unwrap();
-    let session = learn(&Vec::from_iter(
-        simple.iter().map(|own| Reference::new(own.character, bolder(&own.raster, 5))),
-    ));
+    let bold = Vec::from_iter(simple.iter().map(|own| Reference::new(own.character, bolder(&own.raster, 5))));
+    let session = ENGINE
+        .learn(&bold, &LearnOptions { donors: Donors::None, ..options(0) }, &Observer::default())
+        .unwrap();
     let characters = Vec::from_iter(spread(&Vec::from_iter(NamedSet::Gb2312.characters()), 200).copied());
     let first = draw(&session, &characters, &DrawOptions { check: false, ..DrawOptions::default() });
     let last = draw(&session, &characters, &DrawOptions::default());

@@ -231,3 +231,23 @@ fn a_melted_glyph_gets_the_lines_and_corners_of_its_font() {
     let disc = Outline::from_path(&Circle::new((0.5, 0.5), 0.3).to_path(1e-4));
     assert_eq!(trace_like(&picture, Manner::of([&disc])), trace(&picture));
 }
+
+#[test]
+fn noise_is_traced_in_any_manner() {
+    let square = Rect::new(0.1, 0.1, 0.9, 0.9);
+    let manners = [square.to_path(0.001), square.to_rounded_rect(0.1).to_path(0.001)]
+        .map(|own| Manner::of([&Outline::from_path(&own)]));
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    for _ in 0..200 {
+        let coarse = random.random_range(1..40);
+        let picture = Glyph::new(coarse, (0..coarse * coarse).map(|_| random.random()).collect())
+            .resized(random.random_range(1..140));
+        for manner in manners {
+            let bounds = trace_like(&picture, manner).to_path().control_box();
+            assert!(
+                bounds.is_finite() && bounds.size().max_side() < 1.0 + 12.0 / picture.side() as f64,
+                "{bounds}"
+            );
+        }
+    }
+}

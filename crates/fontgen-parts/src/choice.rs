@@ -15,7 +15,7 @@ const COMPARED: usize = 6;
 const TRIED: usize = 20;
 /// How far a donor's part may differ from the wanted one in their guides: in size, and in form.
 const LARGEST_STRETCH: f64 = 0.6;
-const LARGEST_DIFFERENCE: f64 = 0.04;
+const LARGEST_DIFFERENCE: f64 = 0.065;
 /// A part that fails its check is still used if this many have strokes this close to it, itself included.
 const WITNESSES: usize = 3;
 const ALIKE: f64 = 0.02;
@@ -57,7 +57,7 @@ impl Library {
             let (piece, theirs) = (self.piece(sighting)?, self.part(sighting));
             let strokes = &self.donor(sighting.glyph)?.guide_axes[theirs.strokes.clone()];
             let difference = form.difference(Form { strokes, bounds: theirs.bounds });
-            let remoteness = remoteness + 4.0 * difference;
+            let remoteness = remoteness + 2.7 * difference;
             (difference <= LARGEST_DIFFERENCE).then_some(Candidate { sighting, piece, remoteness })
         };
         let (mut sound, mut unusual) = (Vec::new(), Vec::new());

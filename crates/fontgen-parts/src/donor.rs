@@ -16,7 +16,9 @@ const SURE: f32 = 0.03;
 const TOLERATED: f32 = 0.03;
 /// What passes the check of a cut.
 const LARGEST_MISFIT: f32 = 0.3;
-const LARGEST_DOUBT: f32 = 0.25;
+const LARGEST_DOUBT: f32 = 0.3;
+/// A part that stands free may differ more from the guide's, as a serif font's 氵 does.
+const LARGEST_FREE_MISFIT: f32 = 0.42;
 /// An edge must be this much surer of its own side, or it adds to the doubt.
 const LEAST_VOTE: f32 = 0.3;
 
@@ -171,6 +173,7 @@ impl Measured {
         }
         let length = SPACING * strokes.iter().map(Vec::len).sum::<usize>() as f32;
         let misfit = unmatched_length / (length + 1.0);
+        let is_free = cut.scar == 0.0 && !rest.is_empty();
         let gaps = own.iter().flat_map(|a| rest.iter().map(|b| a.gap(b)));
         Some(Piece {
             rings: cut.rings,
@@ -183,7 +186,8 @@ impl Measured {
             misfit: misfit.into(),
             doubt: doubt.into(),
             clearance: gaps.reduce(f32::min),
-            is_sound: misfit <= LARGEST_MISFIT && doubt <= LARGEST_DOUBT,
+            is_sound: misfit <= if is_free { LARGEST_FREE_MISFIT } else { LARGEST_MISFIT }
+                && doubt <= LARGEST_DOUBT,
         })
     }
 

@@ -6,8 +6,10 @@ use kurbo::Rect;
 
 /// A right angle between two strokes counts as this distance.
 const DETOUR: f32 = 0.08;
+/// A stroke counts by its worst points, since half of a long stroke may match.
+const WORST_POINTS: usize = 6;
 /// Another number of strokes makes a difference count so much more.
-const OTHER_COUNT: f64 = 1.5;
+const OTHER_COUNT: f64 = 1.8;
 
 /// A part of a guide: the centre lines of each stroke, and its box.
 #[derive(Clone, Copy)]
@@ -27,8 +29,13 @@ impl Form<'_> {
             )
         });
         let worst = |strokes: &[Vec<Axis>], targets: Vec<Axis>| {
-            let total = |axes: &[Axis]| axes.iter().map(|axis| nearest(axis, &targets, DETOUR)).sum::<f32>();
-            strokes.iter().map(|axes| total(axes) / axes.len().max(1) as f32).fold(0.0, f32::max)
+            let of_stroke = |axes: &Vec<Axis>| {
+                let mut distances = Vec::from_iter(axes.iter().map(|axis| nearest(axis, &targets, DETOUR)));
+                distances.sort_by(|a, b| b.total_cmp(a));
+                distances.truncate(WORST_POINTS);
+                distances.iter().sum::<f32>() / distances.len().max(1) as f32
+            };
+            strokes.iter().map(of_stroke).fold(0.0, f32::max)
         };
         let factor = if own.len() == others.len() { 1.0 } else { OTHER_COUNT };
         factor * f64::from(worst(&own, others.concat()).max(worst(&others, own.concat())))

@@ -1,6 +1,6 @@
 //! Composing glyphs from a font whose contours are merged, and which the guides are not made of.
 
-use fontgen_data::kurbo::{Affine, BezPath, PathSeg, Rect, Shape};
+use fontgen_data::kurbo::{Affine, BezPath, PathEl, PathSeg, Rect, Shape, segments};
 use fontgen_data::{Face, NamedSet, Outline, Region, islands, spread};
 use fontgen_parts::{Composition, Guide, Library, Plan, suggest};
 use rand::rngs::ChaCha8Rng;
@@ -72,12 +72,16 @@ fn a_font_gets_back_most_of_what_is_taken_out_of_it() {
 
 #[test]
 fn a_part_keeps_the_font_s_own_curves_and_the_weight_of_its_strokes() {
-    let composed = compose('固', "国古");
-    assert_eq!((composed.donors, composed.own_share), (vec!['国', '古'], 1.0));
-    let curves = |outline: &Outline| {
-        outline.to_path().segments().filter(|segment| matches!(segment, PathSeg::Cubic(_))).count()
+    let composed = compose('池', "江地");
+    assert_eq!((composed.donors, composed.own_share), (vec!['江', '地'], 1.0));
+    // Each contour of 氵, as its lines and its cubic curves.
+    let kinds = |outline: &Outline| {
+        let path = outline.to_path();
+        let contours = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+        let kind = |segment: PathSeg| matches!(segment, PathSeg::Cubic(_));
+        Vec::from_iter(contours.map(|contour| Vec::from_iter(segments(contour.iter().copied()).map(kind))))
     };
-    assert!(curves(&composed.outline) > curves(&real('古')), "cubic curves stay cubic");
+    assert!(kinds(&composed.outline)[..3].iter().all(|contour| kinds(&real('江')).contains(contour)));
 
     let stems = |outline: &Outline| {
         let picture = outline.render(512);
@@ -98,11 +102,13 @@ fn parts_that_touch_are_cut_apart() {
     let count = |outline: &Outline| {
         islands(256, outline.render(256).coverage().map(|ink| ink > 0.5).collect()).count()
     };
-    assert_eq!(count(&real('男')), 1);
-    let composed = compose('思', "男忠");
-    assert_eq!(composed.donors, ['男', '忠']);
-    assert!(correlation(&composed.outline, &real('思')) > 0.6);
-    assert_eq!(count(&composed.outline), count(&real('思')), "nothing of 力 comes along");
+    // In 香, 木 touches the stroke above it and 日 below it.
+    let composed = compose('李', "香字");
+    assert_eq!(composed.donors, ['香', '字']);
+    let top = Outline::new([composed.outline.contours()[0].clone()]);
+    assert!(count(&top) == 1 && top.to_path().bounding_box().height() < 0.5, "nothing of 日 comes along");
+    let likeness = |character: char| correlation(&composed.outline, &real(character));
+    assert!("香字季杏".chars().all(|other| likeness(other) < likeness('李')));
 }
 
 #[test]
@@ -114,7 +120,8 @@ fn a_part_is_chosen_by_its_name_and_never_by_its_shape_alone() {
 
 #[test]
 fn a_part_in_another_region_s_form_is_not_used() {
-    for (wanted, donors, part) in [('植', "村值", '直'), ('猾', "狗滑", '骨'), ('铃', "针冷", '令')]
+    for (wanted, donors, part) in
+        [('植', "村殖", '直'), ('逗', "短迄", '辶'), ('猾', "狗滑", '骨'), ('铃', "针冷", '令')]
     {
         let of = |region: Region| {
             let outlines = donors.chars().map(|donor| (donor, regional(donor, region)));

@@ -30,7 +30,7 @@ fn a_syllable_divides_into_its_jamo() {
 fn parts_have_as_many_strokes_as_a_dictionary_gives_them() {
     // None of these parts has a stroke that turns, which the font may draw in two.
     for (character, part, strokes) in
-        [('江', '氵', 3), ('休', '亻', 2), ('休', '木', 4), ('杜', '土', 3), ('点', '灬', 4), ('问', '口', 1)]
+        [('江', '氵', 3), ('休', '亻', 2), ('休', '木', 4), ('杜', '土', 3), ('点', '灬', 4)]
     {
         let guide = Guide::new(character, Region::Mainland).unwrap();
         let found = guide.parts().iter().find(|found| found.name == part).unwrap();

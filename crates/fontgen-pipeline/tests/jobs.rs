@@ -3,7 +3,9 @@
 use fontgen_data::{CharSet, Face, Glyph, NamedSet, spread};
 use fontgen_export::{FamilyName, Font, trace};
 use fontgen_models::bundled_sources;
-use fontgen_pipeline::{Adaptation, Coverage, Extent, Job, characters_in, complete, cut_out, generate};
+use fontgen_pipeline::{
+    Adaptation, Coverage, Extent, Job, OwnParts, characters_in, complete, cut_out, generate,
+};
 use std::path::PathBuf;
 
 const PHOTO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/references/photo.jpg");
@@ -70,6 +72,7 @@ fn a_font_of_many_glyphs_teaches_its_layout() {
         let job = Job {
             characters: Some(CharSet::from_iter(characters.iter().copied())),
             adaptation: Adaptation::with_steps(steps),
+            own_parts: OwnParts::Unused,
             ..Job::completing(&old, folder.path().join("new.ttf"))
         };
         let coverage = complete(&job, Extent::Whole, |_| {}).unwrap().coverage;

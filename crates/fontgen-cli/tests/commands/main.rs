@@ -65,7 +65,7 @@ fn wrong_usage_exits_with_2() {
     let cases = [
         "",
         "generate hand",
-        "generate hand --chars gbk -o a.ttf",
+        "generate hand --chars gb12345 -o a.ttf",
         "train zi2zi --data a -o b",
         "info a --device tpu",
         "import a --basis b -o c",

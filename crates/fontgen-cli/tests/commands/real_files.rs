@@ -37,8 +37,8 @@ fn what_is_left_out_or_chosen_is_named() {
     Sheet::new(100, 100).save(&workspace.path("hand/空.png")).unwrap();
     workspace.write("variable.otf", include_bytes!("../../../fontgen-data/tests/fonts/variable.otf"));
     let (status, _, notes) =
-        workspace.run(&format!("generate hand --source variable.otf --text 二齉 {QUICK}"));
-    for note in ["空.png: it is blank", "a variable font, drawn at wght 350", "adds one): 齉"] {
+        workspace.run(&format!("generate hand --source variable.otf --text 二𠀀 {QUICK}"));
+    for note in ["空.png: it is blank", "a variable font, drawn at wght 350", "adds one): 𠀀"] {
         assert!(status == 0 && notes.contains(note), "{notes}");
     }
 }

@@ -89,7 +89,7 @@ impl NamedSet {
             Self::Ascii => ('!'..='~').collect(),
             Self::Punctuation => PUNCTUATION.chars().chain('！'..='～').collect(),
             // GB 18030 later gave the last row to other characters.
-            Self::Gbk => letters(encoding_rs::GBK, 0x8140..=0xFE4F, 0x40),
+            Self::Gbk => &letters(encoding_rs::GBK, 0x8140..=0xFE4F, 0x40) - &Self::Kana.characters(),
             Self::Big5Full => &Self::Big5.characters() | &letters(encoding_rs::BIG5, 0xC940..=0xF9D5, 0x40),
             Self::Hkscs => {
                 let rows = [0x8740..=0xA0FE, 0xC6A1..=0xC8FE, 0xF9D6..=0xFEFE];

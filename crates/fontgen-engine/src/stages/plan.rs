@@ -25,7 +25,7 @@ pub(crate) fn run(
         glyph.need = glyph.plan.as_ref().map(Plan::need).unwrap_or_default();
         Ok::<_, Cancelled>(())
     })?;
-    if options.own_parts_only {
+    if options.own_parts_only || !own.shares_parts {
         return Ok(());
     }
 
