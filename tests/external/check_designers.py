@@ -34,7 +34,7 @@ def build() -> ufoLib2.Font:
             outlines[names[ord(char)]].draw(TransformPen(ufo.newGlyph("earth").getPen(), (1, 0, 0, 1, 50, 0)))
         else:
             outlines[names[ord(char)]].draw(glyph.getPen())
-    water = min(ufo["uni6C5F"].contours, key=lambda contour: contour.getBounds().xMin)
+    water = min(ufo["uni6C5F"].contours, key=lambda contour: min(point.x for point in contour))
     ufo["uni6C5F"].getPointPen().addComponent("copy", (1, 0, 0, 1, 4, 0))
     water.drawPoints(ufo.newGlyph("copy").getPointPen())
     ufo.kerning["uni0041", "uni0056"] = -150
@@ -88,14 +88,14 @@ class Designers(Case):
         self.assertEqual(sorted(self.new.glyphOrder), sorted(self.new.keys()))
         info = self.new.info
         self.assertEqual((info.familyName, info.styleName, info.openTypeOS2WeightClass), ("new", "Medium", 500))
-        self.assertIn("Its designer", info.copyright)
+        self.assertIn("Its designer", str(info.copyright))
         ufo2ft.compileTTF(self.new).save(self.folder / "new.ttf")
         self.assert_sanitises("new.ttf")
 
     def test_new_glyphs_are_marked_cubic_and_smooth(self) -> None:
         own, mixed, generated = (self.new[f"uni{ord(char):04X}"] for char in "池记永")
         self.assertEqual(own.note, "fontgen: own parts of 江地")
-        self.assertRegex(mixed.note, "own parts of 纪, and strokes of Fontgen Serif")
+        self.assertRegex(str(mixed.note), "own parts of 纪, and strokes of Fontgen Serif")
         self.assertNotEqual(own.markColor, mixed.markColor)
         for glyph in (own, mixed, generated):
             self.assertEqual({point.type for contour in glyph for point in contour} - {"line"}, {"curve", None})

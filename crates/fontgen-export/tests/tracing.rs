@@ -212,9 +212,10 @@ fn a_melted_glyph_gets_the_lines_and_corners_of_its_font() {
     );
     let ruled_length = |outline: &Outline| {
         let path = outline.to_path();
-        let steps = path.segments().filter_map(|segment| {
-            matches!(segment, PathSeg::Line(_)).then(|| segment.end() - segment.start())
-        });
+        let steps = path
+            .segments()
+            .filter(|segment| matches!(segment, PathSeg::Line(_)))
+            .map(|line| line.end() - line.start());
         steps.filter(|step| step.x.abs().min(step.y.abs()) < 1e-4).map(|step| step.length()).sum::<f64>()
     };
     let (picture, real) = (melted(&own[1]), ruled_length(&own[1]));

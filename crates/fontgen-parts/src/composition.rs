@@ -57,7 +57,7 @@ impl Fill {
             donor: library.entries[chosen.sighting.glyph].character,
             is_own,
             contours: library.contours(chosen.sighting).filter(|contours| !contours.is_empty())?,
-            to: to,
+            to,
             widths: chosen.piece.widths,
             clearance: median(clearances).map_or(f64::INFINITY, f64::from),
         })
@@ -94,8 +94,7 @@ pub(crate) fn compose(guide: &Guide, fills: &[(usize, &Fill)]) -> Option<Composi
 
     let (mut contours, mut own_ink) = (Vec::new(), 0.0);
     for ((_, fill), body) in fills.iter().zip(bodies) {
-        for contour in fill.contours.iter().filter_map(|contour| fit::apply(contour, body.map(), fill.widths))
-        {
+        for contour in fit::apply(&fill.contours, body.map(), fill.widths) {
             own_ink += if fill.is_own { contour.area } else { 0.0 };
             contours.push(contour);
         }

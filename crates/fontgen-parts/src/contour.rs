@@ -48,7 +48,7 @@ impl Contour {
     pub(crate) fn usable(outline: &Outline) -> Option<Vec<Self>> {
         let edges =
             outline.to_path().segments().map(|segment| edge_count(&segment)).fold(0, usize::saturating_add);
-        Some(outline).filter(|_| edges <= MOST_EDGES).map(Self::all_of).filter(|all| !all.is_empty())
+        (edges <= MOST_EDGES).then(|| Self::all_of(outline)).filter(|all| !all.is_empty())
     }
 
     pub(crate) fn is_hole(&self) -> bool {

@@ -134,10 +134,10 @@ pub(crate) fn mass_box<'a>(axes: impl Iterator<Item = &'a Axis> + Clone) -> Rect
 }
 
 /// The contours as short lines, each with its start and its step.
-struct Walls([Vec<f32>; 4]);
+pub(crate) struct Walls([Vec<f32>; 4]);
 
 impl Walls {
-    fn new(contours: &[Contour]) -> Self {
+    pub(crate) fn new(contours: &[Contour]) -> Self {
         let mut columns = <[Vec<f32>; 4]>::default();
         let mut last = Point::ZERO;
         kurbo::flatten(contours.iter().flat_map(Contour::to_path), 0.002, |element| {
@@ -153,7 +153,7 @@ impl Walls {
     }
 
     /// How far a ray runs until it leaves the ink.
-    fn distance(&self, from: Point, towards: Vec2) -> f64 {
+    pub(crate) fn distance(&self, from: Point, towards: Vec2) -> f64 {
         let [x, y, dx, dy] = [from.x, from.y, towards.x, towards.y].map(|value| value as f32);
         let [xs, ys, step_xs, step_ys] = &self.0;
         let hits =

@@ -7,7 +7,7 @@ use crate::{Coverage, Job, OwnParts, PipelineError, Progress, Summary};
 use fontgen_data::{
     CharSet, DataError, Decomposition, Face, NamedSet, Observer, Recogniser, Reference, Script,
 };
-use fontgen_engine::{Donors, Draft, DrawOptions, Engine, Host};
+use fontgen_engine::{Adaptation, Donors, Draft, DrawOptions, Engine, Host, LearnOptions, Reason};
 use fontgen_export::{FamilyName, Font, check_extensible};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -68,7 +68,7 @@ fn run(job: &Job, extent: Extent, observer: &Observer) -> Result<Summary, Pipeli
     if lacking.is_empty() {
         return Err(PipelineError::NothingMissing { path: path.clone(), wanted: coverage.wanted });
     }
-    let missing = wanted(engine.catalog(), &lacking, &CharSet::new())?;
+    let mut missing = wanted(engine.catalog(), &lacking, &CharSet::new())?;
     if extent == Extent::Whole {
         let added = engine.catalog().coverage().intersection(&lacking).count();
         check_extensible(face, added)
@@ -83,13 +83,24 @@ fn run(job: &Job, extent: Extent, observer: &Observer) -> Result<Summary, Pipeli
     if job.own_parts != OwnParts::Unused {
         options.donors = Donors::Library(original.library(&kept).into());
     }
-    let session = engine.learn(&references, &options, observer)?;
     let mut draft = Draft::new(Font::supplementing(family, face), engine.model());
     draft.credit([face.clone()]);
-    let options = DrawOptions { host: Some(Host::new(face, &references)), ..draw_options(job) };
-    session.draw_into(&mut draft, &missing, &options, observer)?;
+    let drawing = DrawOptions { host: Some(Host::new(face, &references)), ..draw_options(job) };
+    // Tuning takes most of the time, and glyphs of own parts alone do not need it.
+    if job.own_parts == OwnParts::Preferred && options.adaptation.steps > 0 {
+        let untuned = LearnOptions { adaptation: Adaptation::with_steps(0), ..options.clone() };
+        let only = DrawOptions { own_parts_only: true, ..drawing.clone() };
+        engine
+            .learn(&references, &untuned, &observer.muted())?
+            .draw_into(&mut draft, &missing, &only, observer)?;
+        let lacking_parts = draft.omissions().filter(|omission| omission.reason != Reason::NoSource);
+        missing = lacking_parts.map(|omission| omission.character).collect();
+    }
+    if !missing.is_empty() {
+        engine.learn(&references, &options, observer)?.draw_into(&mut draft, &missing, &drawing, observer)?;
+    }
     if draft.character_count() == 0 {
-        return Err(if options.own_parts_only {
+        return Err(if drawing.own_parts_only {
             PipelineError::NoOwnParts
         } else {
             PipelineError::NothingDrawn

@@ -4,7 +4,7 @@ use fontgen_data::{CharSet, Face, Glyph, NamedSet, spread};
 use fontgen_export::{FamilyName, Font, trace};
 use fontgen_models::bundled_sources;
 use fontgen_pipeline::{
-    Adaptation, Coverage, Extent, Job, OwnParts, characters_in, complete, cut_out, generate,
+    Adaptation, Coverage, Extent, Job, OwnParts, Stage, characters_in, complete, cut_out, generate,
 };
 use std::path::PathBuf;
 
@@ -87,4 +87,33 @@ fn a_font_of_many_glyphs_teaches_its_layout() {
     assert!(to_uncentred > 0.8 && to_uncentred > to_plain + 0.02, "{tuned:?}");
     // Without steps the layout is already recalled from the references. Tuning must halve what is left.
     assert!(to_real > 0.95 && 1.0 - to_real < (1.0 - untuned[1]) / 2.0, "{untuned:?} and {tuned:?}");
+}
+
+#[test]
+fn a_font_is_tuned_to_only_if_the_network_must_draw_and_own_parts_do_not_depend_on_it() {
+    let (folder, serif) = (tempfile::tempdir().unwrap(), &bundled_sources().0[1]);
+    let mut font = Font::new(FamilyName::new("Few").unwrap());
+    for character in "江地永和".chars() {
+        font.insert(
+            character,
+            &serif.outline(character, serif.placement()).unwrap().unwrap(),
+            serif.placement(),
+        );
+    }
+    let old = folder.path().join("old.ttf");
+    std::fs::write(&old, font.to_ttf().unwrap()).unwrap();
+    let [alone, beside] = ["池", "池我"].map(|text| {
+        let job = Job {
+            characters: Some(characters_in(text)),
+            adaptation: Adaptation::with_steps(2),
+            ..Job::completing(&old, folder.path().join("new.ttf"))
+        };
+        let mut is_tuned = false;
+        let summary =
+            complete(&job, Extent::Whole, |progress| is_tuned |= progress.stage == Stage::Adapting).unwrap();
+        assert_eq!((summary.characters, summary.undrawable.len()), (text.chars().count(), 0));
+        assert_eq!(summary.origins[&'池'].donors, ['江', '地']);
+        (is_tuned, Face::open(&job.output).unwrap().outline('池', serif.placement()).unwrap())
+    });
+    assert!(!alone.0 && beside.0 && alone.1 == beside.1);
 }
