@@ -41,6 +41,7 @@ pub(crate) struct Fill {
     widths: [f64; 2],
     /// How close this part usually comes to its neighbours.
     clearance: f64,
+    is_unmoved: bool,
 }
 
 impl Fill {
@@ -60,6 +61,7 @@ impl Fill {
             to,
             widths: chosen.piece.widths,
             clearance: median(clearances).map_or(f64::INFINITY, f64::from),
+            is_unmoved: to == chosen.piece.bounds,
         })
     }
 
@@ -76,6 +78,8 @@ pub(crate) fn compose(guide: &Guide, fills: &[(usize, &Fill)]) -> Option<Composi
         let is_joined = guide.are_joined([first_part, second_part]);
         let least = match first.clearance.min(second.clearance) {
             _ if is_joined => -JOINT,
+            // A font with fixed places lets its parts touch where they happen to.
+            _ if first.is_own && first.is_unmoved && second.is_own && second.is_unmoved => -JOINT,
             usual if usual > 0.0 => (KEPT_GAP * usual).min(WIDEST_GAP),
             usual => usual - EXTRA_OVERLAP,
         };

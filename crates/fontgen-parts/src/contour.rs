@@ -29,7 +29,7 @@ impl Contour {
     /// A hole that lies in no ink is filled by a rasteriser, so it is turned round.
     pub(crate) fn all_of(outline: &Outline) -> Vec<Self> {
         let path = outline.to_path();
-        let subpaths = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+        let subpaths = path.subpaths();
         let mut all = Vec::from_iter(
             subpaths.filter_map(|subpath| Self::new(kurbo::segments(subpath.iter().copied()))),
         );

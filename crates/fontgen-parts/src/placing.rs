@@ -18,6 +18,9 @@ const TRIMMED: f64 = 0.35;
 const BY_MASS: f64 = 0.4;
 /// A donor's side moves this much less than the guesses say, so a part that already fits stays as it is.
 const INERTIA: f64 = 0.003;
+/// A part that two donors have in the same place stays there, unless it should move further than this.
+const SAME_PLACE: f64 = 0.002;
+const COPY_INERTIA: f64 = 0.035;
 
 /// A box that a donor suggests, with its weight.
 pub(crate) type Guess = (Rect, f64);
@@ -88,8 +91,15 @@ pub(crate) fn settle(chosen: &Piece, candidates: &[Candidate], bounds: Rect, gui
     let [x, y] = chosen.widths.map(|width| width / 2.0);
     let by_mass = map.transform_rect_bbox(chosen.bounds.inflate(-x, -y)).inflate(x, y);
     let [own, by_ends, by_mass] = [chosen.bounds, bounds, by_mass].map(fit::sides);
+    let wanted: [f64; 4] =
+        std::array::from_fn(|side| by_ends[side] + BY_MASS * (by_mass[side] - by_ends[side]));
+    // A font that copies its parts to fixed places has no sizes in between.
+    let is_near = |a: [f64; 4], b: [f64; 4], limit: f64| a.iter().zip(b).all(|(a, b)| (a - b).abs() <= limit);
+    let copies = candidates.iter().filter(|other| is_near(fit::sides(other.piece.bounds), own, SAME_PLACE));
+    if copies.count() > 1 && is_near(wanted, own, COPY_INERTIA) {
+        return chosen.bounds;
+    }
     fit::from_sides(std::array::from_fn(|side| {
-        let wanted = by_ends[side] + BY_MASS * (by_mass[side] - by_ends[side]);
-        wanted - (wanted - own[side]).clamp(-INERTIA, INERTIA)
+        wanted[side] - (wanted[side] - own[side]).clamp(-INERTIA, INERTIA)
     }))
 }

@@ -1,6 +1,6 @@
 //! Composing glyphs from a font whose contours are merged, and which the guides are not made of.
 
-use fontgen_data::kurbo::{Affine, BezPath, PathEl, PathSeg, Rect, Shape, segments};
+use fontgen_data::kurbo::{Affine, BezPath, PathSeg, Rect, Shape, segments};
 use fontgen_data::{Face, NamedSet, Outline, Region, islands, spread};
 use fontgen_parts::{Composition, Guide, Library, Plan, suggest};
 use rand::rngs::ChaCha8Rng;
@@ -77,7 +77,7 @@ fn a_part_keeps_the_font_s_own_curves_and_the_weight_of_its_strokes() {
     // Each contour of 氵, as its lines and its cubic curves.
     let kinds = |outline: &Outline| {
         let path = outline.to_path();
-        let contours = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+        let contours = path.subpaths();
         let kind = |segment: PathSeg| matches!(segment, PathSeg::Cubic(_));
         Vec::from_iter(contours.map(|contour| Vec::from_iter(segments(contour.iter().copied()).map(kind))))
     };

@@ -8,7 +8,7 @@ use fontgen_models::Pair;
 use rayon::prelude::*;
 
 /// How much further a glyph may depart from its source than the worst of its donors does.
-const ALLOWANCE: f32 = 1.3;
+const ALLOWANCE: f32 = 1.5;
 
 pub(crate) fn run(
     session: &Session,

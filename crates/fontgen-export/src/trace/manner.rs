@@ -3,7 +3,7 @@
 use super::polygon::{self, Side};
 use super::{SPACING, contours};
 use fontgen_data::Outline;
-use kurbo::{ParamCurve, PathEl, PathSeg, Point, Vec2};
+use kurbo::{ParamCurve, PathSeg, Point, Vec2};
 
 /// A segment is a line if it is this long, as a share of the canvas, and bends less than that share of its length.
 const SHORTEST_LINE: f64 = 0.02;
@@ -33,7 +33,7 @@ impl Manner {
         // Convex and concave turning: in corners, and in all.
         let mut turning = [[0.0; 2]; 2];
         for path in outlines.into_iter().map(Outline::to_path) {
-            for subpath in path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
+            for subpath in path.subpaths() {
                 let segments = kurbo::segments(subpath.iter().copied());
                 let long = Vec::from_iter(segments.filter(|segment| chord(segment).length() > CORNER_LENGTH));
                 for (segment, next) in long.iter().zip(long.iter().cycle().skip(1)) {

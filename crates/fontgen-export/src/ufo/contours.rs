@@ -4,7 +4,7 @@
 use crate::font::FontGlyph;
 use fontgen_data::{Node, Outline};
 use kurbo::simplify::SimplifyBezPath;
-use kurbo::{BezPath, ParamCurve, PathEl, PathSeg, Point, fit_to_cubic};
+use kurbo::{BezPath, ParamCurve, PathSeg, Point, fit_to_cubic};
 use norad::{Contour, ContourPoint, PointType};
 
 /// How far a cubic curve may stray from the quadratic ones that it replaces, in font units.
@@ -22,7 +22,7 @@ pub(super) fn cubic(glyph: &FontGlyph) -> Vec<Contour> {
         Outline::new(glyph.shape.contours.iter().map(|points| points.iter().map(node).collect())).to_path()
     });
     let path = path.reverse_subpaths();
-    let subpaths = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+    let subpaths = path.subpaths();
     subpaths
         .map(|subpath| contour(&merged(&Vec::from_iter(kurbo::segments(subpath.iter().copied())))))
         .collect()
