@@ -3,12 +3,15 @@
 use super::{check, redraw::severity};
 use crate::source_stack::SourceGlyph;
 use crate::{Composed, DrawOptions, EngineError, GeneratedGlyph, Provenance, Session};
-use fontgen_data::Observer;
+use fontgen_data::{Observer, Script};
 use fontgen_models::Pair;
 use rayon::prelude::*;
 
 /// How much further a glyph may depart from its source than the worst of its donors does.
 const ALLOWANCE: f32 = 1.5;
+/// What a syllable of own parts alone may reach. Jamo differ between designs far more than Han strokes do: a ㄱ
+/// without its diagonal looks like a lost stroke.
+const SYLLABLE_SEVERITY: f32 = 2.0;
 
 pub(crate) fn run(
     session: &Session,
@@ -30,7 +33,10 @@ pub(crate) fn run(
         if options.check { session.checker.check(&pairs, observer)? } else { vec![None; pairs.len()] };
 
     for (((glyph, composition), pair), finding) in attempts.into_iter().zip(pairs).zip(findings) {
+        let is_own_syllable =
+            Script::of(glyph.character) == Some(Script::Hangul) && composition.generated.is_empty();
         let finding = match finding {
+            Some(found) if is_own_syllable && found.severity <= SYLLABLE_SEVERITY => None,
             Some(found)
                 if found.severity <= ALLOWANCE * donors_severity(session, &composition.donors, observer)? =>
             {
