@@ -17,7 +17,7 @@ from fontTools.pens.transformPen import TransformPen
 from fontTools.ttLib import TTFont
 from polyline import Polyline
 
-DRAWN = "江地纪河悟村值AV"
+DRAWN = "江地纪何悟村值AV"
 
 
 def build() -> ufoLib2.Font:
@@ -108,8 +108,7 @@ class Designers(Case):
         drawn = [len(contour) for name in ("uni6C5F", "copy", "earth") for contour in old[name]]
         counts = [len(contour) for contour in self.new["uni6C60"]]
         self.assertEqual(counts.count(len(old["copy"][0])), drawn.count(len(old["copy"][0])))
-        # 土 touches 也 in this font, so only that contour is cut.
-        self.assertGreaterEqual(sum(count in drawn for count in counts), len(counts) - 1)
+        self.assertLessEqual(set(counts), set(drawn))
 
     def test_the_summary_and_the_proof_say_whose_strokes_each_glyph_holds(self) -> None:
         self.assertIn("with only own parts: 池", self.notes)
