@@ -25,7 +25,6 @@ WRITTEN = sorted(
 )
 POEM = ["春江潮水连海平，", "海上明月共潮生。", "滟滟随波千万里，", "何处春江无月明！"]
 NEW = "#0055b0"
-SENTENCE = "我们这里的图书馆欢迎读者随时阅览"
 
 
 def handwriting(fontgen: str, folder: Path, hand: Path) -> None:
@@ -42,7 +41,7 @@ def handwriting(fontgen: str, folder: Path, hand: Path) -> None:
     picture.save(ROOT / "docs/images/handwriting.jpg", quality=85, optimize=True)
 
 
-def large_glyphs(fontgen: str, folder: Path, designs: list[Design]) -> None:
+def completion(fontgen: str, folder: Path, designs: list[Design]) -> None:
     """For each design, three random characters that were taken out and completed, each before the real glyph."""
     picture = Image.new("RGB", (6 * 265 + 60, 275 * len(designs)), "white")
     for row, design in enumerate(designs):
@@ -60,20 +59,8 @@ def large_glyphs(fontgen: str, folder: Path, designs: list[Design]) -> None:
     picture.quantize(32).save(ROOT / "docs/images/own-parts.png", optimize=True)
 
 
-def completion(fontgen: str, folder: Path, paths: list[Path]) -> None:
-    picture = Image.new("RGB", (64 * len(SENTENCE) + 20, 90 * len(paths) + 10), "white")
-    for row, path in enumerate(paths):
-        subprocess.run([fontgen, "complete", path, "--text", SENTENCE, "-o", folder / f"{row}.ttf"], check=True)
-        had, font = TTFont(path).getBestCmap(), ImageFont.truetype(folder / f"{row}.ttf", 64)
-        for column, char in enumerate(SENTENCE):
-            colour = "black" if ord(char) in had else NEW
-            ImageDraw.Draw(picture).text((10 + 64 * column, 72 + 90 * row), char, colour, font, anchor="ls")
-    picture.quantize(64).save(ROOT / "docs/images/completing.png", optimize=True)
-
-
 if __name__ == "__main__":
     designs = {design.name: design for design in held_out_designs()}
     with tempfile.TemporaryDirectory() as folder:
         handwriting(sys.argv[1], Path(folder), designs["yomogi"].path)
-        completion(sys.argv[1], Path(folder), [designs[name].path for name in ["kaisei", "reggae", "yomogi"]])
-        large_glyphs(sys.argv[1], Path(folder), [designs[name] for name in ["reggae", "kaisei", "gugi", "bm-jua"]])
+        completion(sys.argv[1], Path(folder), [designs[name] for name in ["reggae", "kaisei", "gugi", "bm-jua"]])

@@ -2,14 +2,14 @@
 
 use super::{check, redraw::severity};
 use crate::source_stack::SourceGlyph;
-use crate::{Composed, DrawOptions, EngineError, GeneratedGlyph, Provenance, Session};
+use crate::{Composed, DrawOptions, EngineError, Fault, GeneratedGlyph, Provenance, Session};
 use fontgen_data::{Observer, Script};
 use fontgen_models::Pair;
 use rayon::prelude::*;
 
 /// How much further a glyph may depart from its source than the worst of its donors does.
 const ALLOWANCE: f32 = 1.5;
-/// What a syllable of own parts alone may reach. Jamo differ between designs far more than Han strokes do: a ㄱ
+/// The loss that an own syllable may show. Jamo differ between designs far more than Han strokes do: a ㄱ
 /// without its diagonal looks like a lost stroke.
 const SYLLABLE_SEVERITY: f32 = 2.0;
 
@@ -36,7 +36,13 @@ pub(crate) fn run(
         let is_own_syllable =
             Script::of(glyph.character) == Some(Script::Hangul) && composition.generated.is_empty();
         let finding = match finding {
-            Some(found) if is_own_syllable && found.severity <= SYLLABLE_SEVERITY => None,
+            Some(found)
+                if is_own_syllable
+                    && found.fault == Fault::LostStroke
+                    && found.severity <= SYLLABLE_SEVERITY =>
+            {
+                None
+            }
             Some(found)
                 if found.severity <= ALLOWANCE * donors_severity(session, &composition.donors, observer)? =>
             {
