@@ -24,7 +24,6 @@ from fontTools.ttLib import TTFont
 from fontTools.ufoLib import UFOReader
 from fontTools.ufoLib.glifLib import GlyphSet
 from PIL import Image
-from polyline import Polyline
 
 NAME = '我的 "字" </style><script>&'
 TEXT = "天地玄黄，宇宙洪荒。日月盈昃，辰宿列张。「」、Aa/<"
@@ -80,12 +79,10 @@ class Formats(Case):
         self.assertEqual(set(map(chr, names)), set(self.glyphs))
         for char in self.inked:
             glyph, [name] = SimpleNamespace(), names[ord(char)]
-            area, _ = area_and_bounds(partial(draw_glif, glyphs, name, glyph))
-            self.assertTrue(area > 0 > area_and_bounds(self.glyphs[char].draw)[0])
-            self.assertEqual(glyph.width, self.glyphs[char].width)
-            # Cubic curves follow the quadratic ones to 0.4 units, and their points are then rounded.
-            cubic, quadratic = Polyline(glyphs, name), Polyline(self.glyphs, char)
-            self.assertLessEqual(max(cubic.farthest_from(quadratic), quadratic.farthest_from(cubic)), 1.2, char)
+            area, bounds = area_and_bounds(partial(draw_glif, glyphs, name, glyph))
+            real_area, real_bounds = area_and_bounds(self.glyphs[char].draw)
+            self.assertAlmostEqual(area, -real_area, delta=1)
+            self.assertEqual((bounds, glyph.width), (real_bounds, self.glyphs[char].width))
         [feature] = Parser(str(self.folder / "hand.ufo/features.fea"), glyphs.keys()).parse().statements
         self.assertEqual((feature.name, len(feature.statements)), ("vert", 5))
 

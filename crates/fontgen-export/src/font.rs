@@ -52,6 +52,8 @@ pub struct Font {
     pub licence: String,
     pub(crate) glyphs: BTreeMap<char, FontGlyph>,
     pub(crate) metrics: Metrics,
+    /// Whether it goes with a designer's font. Its UFO then has cubic curves.
+    pub(crate) is_supplement: bool,
 }
 
 impl Font {
@@ -62,12 +64,19 @@ impl Font {
     pub fn new(family: FamilyName) -> Self {
         let glyphs =
             SPACES.map(|(character, advance)| (character, FontGlyph::new(Vec::new(), advance))).into();
-        Self { family, copyright: String::new(), licence: String::new(), glyphs, metrics: Metrics::OWN }
+        Self {
+            family,
+            copyright: String::new(),
+            licence: String::new(),
+            glyphs,
+            metrics: Metrics::OWN,
+            is_supplement: false,
+        }
     }
 
     /// An empty font with the units and the line of `base`, to go with it or [into it](Self::added_to).
     pub fn supplementing(family: FamilyName, base: &Face) -> Self {
-        Self { glyphs: BTreeMap::new(), metrics: Metrics::of(base), ..Self::new(family) }
+        Self { glyphs: BTreeMap::new(), metrics: Metrics::of(base), is_supplement: true, ..Self::new(family) }
     }
 
     /// Adds or replaces a character. A blank outline is not added, and gives `false`: a missing

@@ -6,16 +6,35 @@ use fontgen_data::{Node, Outline};
 use kurbo::simplify::SimplifyBezPath;
 use kurbo::{BezPath, ParamCurve, PathSeg, Point, fit_to_cubic};
 use norad::{Contour, ContourPoint, PointType};
+use write_fonts::read::tables::glyf::CurvePoint;
 
 /// How far a cubic curve may stray from the quadratic ones that it replaces, in font units.
 const TOLERANCE: f64 = 0.4;
 /// The sharpest kink, in radians, that rounding can leave at a smooth point.
 const LARGEST_KINK: f64 = 0.2;
 
+/// Point for point as in the TrueType file.
+pub(super) fn quadratic(glyph: &FontGlyph) -> Vec<Contour> {
+    glyph.shape.contours.iter().map(|points| quadratic_contour(points.iter().copied().collect())).collect()
+}
+
+fn quadratic_contour(mut points: Vec<CurvePoint>) -> Contour {
+    points[1..].reverse();
+    let point = |at: usize| {
+        let kind = match (points[at].on_curve, points[(at + points.len() - 1) % points.len()].on_curve) {
+            (false, _) => PointType::OffCurve,
+            (true, false) => PointType::QCurve,
+            (true, true) => PointType::Line,
+        };
+        ContourPoint::new(points[at].x.into(), points[at].y.into(), kind, false, None, None)
+    };
+    Contour::new((0..points.len()).map(point).collect(), None)
+}
+
 /// A glyph's own cubic curves if it has them, and else cubic ones that follow its TrueType curves.
 pub(super) fn cubic(glyph: &FontGlyph) -> Vec<Contour> {
     let path = glyph.cubic.clone().unwrap_or_else(|| {
-        let node = |point: &write_fonts::read::tables::glyf::CurvePoint| Node {
+        let node = |point: &CurvePoint| Node {
             point: Point::new(point.x.into(), point.y.into()),
             on_curve: point.on_curve,
         };

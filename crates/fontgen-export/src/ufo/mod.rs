@@ -19,10 +19,13 @@ pub(crate) fn write(font: &Font, folder: &Path) -> Result<()> {
     ufo.meta.creator = Some("fontgen".into());
     ufo.font_info = info::of(font)?;
     let alternates = alternates(font);
-    let mapped =
-        font.glyphs.iter().map(|(&character, shape)| glyph(&glyph_name(character), Some(character), shape));
-    let vertical =
-        alternates.iter().map(|(character, shape)| glyph(&(glyph_name(*character) + ".vert"), None, shape));
+    let mapped = font
+        .glyphs
+        .iter()
+        .map(|(&character, shape)| glyph(font, &glyph_name(character), Some(character), shape));
+    let vertical = alternates
+        .iter()
+        .map(|(character, shape)| glyph(font, &(glyph_name(*character) + ".vert"), None, shape));
     for mut glyph in mapped.chain(vertical) {
         glyph.height = font.metrics.units_per_em.into();
         glyph.lib.insert("public.verticalOrigin".into(), i64::from(font.metrics.em_top).into());
@@ -37,11 +40,11 @@ pub(crate) fn write(font: &Font, folder: &Path) -> Result<()> {
     Ok(ufo.save(folder)?)
 }
 
-fn glyph(name: &str, character: Option<char>, shape: &FontGlyph) -> Glyph {
+fn glyph(font: &Font, name: &str, character: Option<char>, shape: &FontGlyph) -> Glyph {
     let mut glyph = Glyph::new(name);
     glyph.width = shape.advance.into();
     glyph.codepoints = Codepoints::new(character);
-    glyph.contours = contours::cubic(shape);
+    glyph.contours = if font.is_supplement { contours::cubic(shape) } else { contours::quadratic(shape) };
     if let Some(mark) = &shape.mark {
         let [red, green, blue] = mark.colour;
         glyph.lib.insert("public.markColor".into(), format!("{red},{green},{blue},1").into());

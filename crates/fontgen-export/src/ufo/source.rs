@@ -109,7 +109,7 @@ impl Ufo {
             while layer.contains_glyph(&name) {
                 name += ".fontgen";
             }
-            let mut new = glyph(&name, Some(character), shape);
+            let mut new = glyph(font, &name, Some(character), shape);
             new.height = height.into();
             new.lib.extend(origin.map(|origin| ("public.verticalOrigin".to_owned(), (origin as i64).into())));
             layer.insert_glyph(new);
