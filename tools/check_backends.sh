@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints the `tch` and `wgpu` features and tests both backends, on LibTorch's CPU and on Mesa's software
+# Lints the workspace with the `tch` and `wgpu` features, and tests both backends, on LibTorch's CPU and on Mesa's software
 # Vulkan driver. Needs Linux, a C++ compiler and micromamba, which installs both from conda-forge.
 #
 #     tools/check_backends.sh [lint] [tch] [wgpu]      (default: all three)
@@ -21,7 +21,11 @@ options=(--locked --profile backends --package fontgen-cli --package fontgen-mod
     --features fontgen-cli/tch,fontgen-ops/wgpu-untuned)
 for check in ${@:-lint tch wgpu}; do
     case "$check" in
-    lint) cargo clippy "${options[@]}" --features fontgen-cli/wgpu --all-targets -- -D warnings ;;
+    lint)
+        all=(--locked --workspace --features fontgen-cli/tch,fontgen-cli/wgpu)
+        cargo clippy "${all[@]}" --all-targets -- -D warnings
+        RUSTDOCFLAGS="-D warnings" cargo doc "${all[@]}" --no-deps
+        ;;
     tch)
         cargo test "${options[@]}" --test backends tch::
         FONTGEN_TEST_DEVICE=tch cargo test "${options[@]}" --test parity

@@ -58,14 +58,21 @@ fn scribble(random: &mut ChaCha8Rng) -> Glyph {
 
 #[test]
 fn new_characters_are_nearer_than_print_to_what_the_writer_wrote() {
-    let total = |of: &dyn Fn(char) -> f32| HELD_OUT.chars().map(of).sum::<f32>();
-    let likeness =
-        |glyph: Glyph, character: char| glyph.resized(16).correlation(&WRITTEN[&character].resized(16));
-    let [made, printed] = [write, guide].map(|draw| {
-        total(&|character| likeness(draw(character), character)) / HELD_OUT.chars().count() as f32
-    });
+    // Each character is held out once: a few alone may happen to be the writer's largest.
+    let mut totals = [0.0; 4];
+    for fold in 0..5 {
+        let held_out = Vec::from_iter(WRITTEN.keys().copied().skip(fold).step_by(5));
+        let hand = hand(&written(|character| !held_out.contains(&character))).unwrap();
+        for character in held_out {
+            let (made, real) = (hand.write(character, 0).unwrap().picture, &WRITTEN[&character]);
+            let likeness = |glyph: &Glyph| glyph.resized(16).correlation(&real.resized(16));
+            let own = [likeness(&made), likeness(&guide(character)), ink(&made), ink(real)];
+            totals.iter_mut().zip(own).for_each(|(total, own)| *total += own / WRITTEN.len() as f32);
+        }
+    }
+    let [made, printed, made_ink, real_ink] = totals;
     assert!(made > printed + 0.05, "{made} against {printed}");
-    let weight = total(&|character| ink(&write(character))) / total(&|character| ink(&WRITTEN[&character]));
+    let weight = made_ink / real_ink;
     assert!((0.85..1.15).contains(&weight), "{weight}");
 }
 

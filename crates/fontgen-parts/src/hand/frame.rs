@@ -102,7 +102,7 @@ fn extent(points: impl Iterator<Item = Point>) -> Rect {
 
 /// Its complexity, and how it and its two parts divide.
 fn terms(figure: &Figure) -> Vec<f64> {
-    let mut terms = vec![figure.length().ln()];
+    let mut terms = vec![figure.length().ln(), (figure.segments.len() as f64).ln()];
     let [first, second] = figure.parts[0].children.map_or([None; 2], |children| children.map(Some));
     for part in [Some(0), first, second] {
         let layout = || Some(figure.parts[figure.parts[part?].children?[0]].role?.0);

@@ -5,7 +5,7 @@ use super::line::{Course, KNOTS};
 use super::links::{Link, links};
 use super::piece::Ink;
 use crate::align::least_squares;
-use kurbo::{Affine, Point, Vec2};
+use kurbo::{Affine, Vec2};
 
 const ROUNDS: usize = 8;
 /// A line is drawn to a place that is this share of the way from its own to the usual one.
@@ -55,8 +55,7 @@ impl Draft {
             let way = link.way(&self.courses());
             let ink = &mut self.inks[link.segments[0]];
             let nearness = |t: f64| 1.0 - (t - link.t[0]).abs();
-            let moved = |t: f64, point: Point| point + way * nearness(t);
-            (ink.course, ink.lines[0]) = (ink.course.bent(moved), ink.lines[0].bent(moved));
+            ink.bend(|t, point| point + way * nearness(t));
             // Its donor may have tapered there.
             let last = (ink.lines[0].0.len() - 1) as f64;
             for (index, dab) in ink.lines[0].0.iter_mut().enumerate() {

@@ -33,12 +33,16 @@ pub(super) struct Ink {
 }
 
 impl Ink {
+    /// Moves each point of its own line, by how far along that lies.
+    pub(super) fn bend(&mut self, moved: impl Fn(f64, Point) -> Point + Copy) {
+        (self.course, self.lines[0]) = (self.course.bent(moved), self.lines[0].bent(moved));
+    }
+
     /// Takes out what it bows from `usual` by more than this `share` of its length.
     pub(super) fn straighten(&mut self, usual: &Course, share: f64) {
         let (bow, most) = (self.course.bend()[1] - usual.bend()[1], share * self.course.chord().length());
         let excess = self.course.direction().turn_90() * (bow - bow.clamp(-most, most));
-        let moved = |t: f64, point: Point| point - excess * (4.0 * t * (1.0 - t));
-        (self.course, self.lines[0]) = (self.course.bent(moved), self.lines[0].bent(moved));
+        self.bend(|t, point| point - excess * (4.0 * t * (1.0 - t)));
     }
 }
 
