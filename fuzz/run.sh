@@ -5,7 +5,7 @@ cd "$(dirname "$0")"
 
 seconds=$1
 shift
-(($#)) || set -- decomposition model pack page tracer ufo
+(($#)) || set -- decomposition model pack page paper tiff tracer ufo
 for target; do
     mkdir -p "corpus/$target"
     # Only one target needs Burn, which is slow to build.

@@ -4,7 +4,7 @@ use crate::Common;
 use crate::characters::Characters;
 use crate::choice::choice;
 use crate::console::{Console, excerpt};
-use fontgen_data::{CharSet, NamedSet, OutputFile, Region};
+use fontgen_data::{CharSet, LabelCheck, NamedSet, OutputFile, Region, Script};
 use fontgen_pipeline::{Adaptation, Job, LeftOut, Summary};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ pub(crate) struct Drawing {
     /// A font for the characters that all others lack
     #[arg(long = "fallback-source", value_name = "FONT")]
     fallback_sources: Vec<PathBuf>,
-    /// Whose forms of the Han characters [default: that of the national set that holds most of them]
+    /// Whose forms of the Han characters [default: that of the named set, or else of the references]
     #[arg(long, value_parser = choice(REGIONS), ignore_case = true)]
     region: Option<Region>,
     /// The family name [default: the output's file name]
@@ -94,14 +94,31 @@ impl Drawing {
     }
 }
 
-pub(crate) fn show_left_out(pictures: &[LeftOut], console: &Console) {
-    for picture in pictures {
-        console.note(format_args!("left out {}: {}", picture.path.display(), picture.reason));
+pub(crate) fn show_left_out(left_out: &[LeftOut], console: &Console) {
+    let is_alike = |a: &LeftOut, b: &LeftOut| {
+        a.character.is_some() && *b == a.clone().of(b.character.unwrap_or_default())
+    };
+    for group in left_out.chunk_by(is_alike) {
+        let (last, others) = group.split_last().expect("no group is empty");
+        console.note(format_args!(
+            "left out {}{last}",
+            String::from_iter(others.iter().filter_map(|one| one.character))
+        ));
+    }
+    if left_out.iter().any(|one| [LabelCheck::UNLIKE, LabelCheck::CROSSED_OUT].contains(&one.reason)) {
+        console.note("`--trust CHARS` keeps characters as you wrote them");
     }
 }
 
 pub(crate) fn show_notes(summary: &Summary, console: &Console) {
     show_left_out(&summary.left_out, console);
+    if let Some(set) = summary.set {
+        console.note(format_args!("character set: {} (`--chars` chooses another)", set.name()));
+    }
+    let has_han = summary.origins.keys().any(|&character| Script::of(character) == Some(Script::Han));
+    if let Some((name, _)) = REGIONS.iter().find(|(_, region)| has_han && *region == summary.region) {
+        console.note(format_args!("region: {name} (`--region` chooses another)"));
+    }
     if !summary.guesses.is_empty() {
         let guesses = excerpt(&Vec::from_iter(summary.guesses.values().copied()), 500);
         console.note(format_args!(

@@ -1,6 +1,6 @@
 //! Names the option or command that answers a library's error. The libraries know none.
 
-use fontgen_data::DataError;
+use fontgen_data::{DataError, LabelCheck};
 use fontgen_engine::EngineError;
 use fontgen_eval::EvalError;
 use fontgen_models::import::ImportFault;
@@ -41,6 +41,9 @@ fn data(error: &DataError) -> Option<String> {
         DataError::Unlabelled { .. } => "`--unlabelled` takes pictures under any name",
         DataError::UnlabelledInFolder { .. } => {
             "`--labels` gives that file, and `--unlabelled` takes pictures under any name"
+        }
+        DataError::NothingLeft { reason: LabelCheck::UNLIKE | LabelCheck::CROSSED_OUT, .. } => {
+            "`--trust all` keeps it"
         }
         DataError::NotOwn { .. } => "`--force` replaces it",
         DataError::Pack { .. } => "`fontgen dataset` makes one",

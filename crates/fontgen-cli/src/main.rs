@@ -8,6 +8,7 @@ mod drawing;
 mod hints;
 mod own_parts;
 mod signals;
+mod trust;
 
 use clap::{Parser, Subcommand};
 use commands::{
@@ -82,8 +83,22 @@ enum Command {
     Completions(completions::Arguments),
 }
 
+/// The HEIC decoder panics on some damaged files. The library makes an error of that, which says it better.
+fn hide_decoder_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic
+            .location()
+            .is_some_and(|place| ["rust_h265", "heif-oxide"].iter().any(|name| place.file().contains(name)))
+        {
+            report(panic);
+        }
+    }));
+}
+
 fn main() -> ExitCode {
     keep_freed_memory();
+    hide_decoder_panics();
     let Arguments { command, common } = Arguments::parse();
     let console = Console::new(common.quiet);
     let result = match command {

@@ -53,13 +53,21 @@ pub enum DataError {
     #[error("a source font cannot be drawn: {0}")]
     Source(#[from] FontError),
     #[error("{path}: cannot be read as a picture ({source}). Save it again as PNG or JPEG")]
-    Picture { path: PathBuf, source: Box<image::ImageError> },
-    #[error("{path}: HEIC and AVIF pictures cannot be read. Export it as JPEG or PNG")]
+    Picture { path: PathBuf, source: crate::picture::Fault },
+    #[error("{path}: this kind of HEIC or AVIF picture cannot be read. Export it as JPEG or PNG")]
     UnsupportedPicture { path: PathBuf },
     #[error("{path}: {width} × {height} pixels is over the limit of {limit} megapixels. Scale it down")]
     PictureTooLarge { path: PathBuf, width: u32, height: u32, limit: u64 },
+    #[error("{path}: has more than the limit of {limit} pages. Split it")]
+    TooManyPages { path: PathBuf, limit: usize },
+    #[error(
+        "{path}: looks like a page of writing. Type its text into {}, beside it",
+        path.with_extension("txt").file_name().unwrap_or_default().display()
+    )]
+    PageWithoutText { path: PathBuf },
     #[error(
         "{path}: the name does not say which character this is. Name it like 永.png or U+6C38.png. \
+         A page of writing needs its text in a .txt file of the same name. \
          A photo of a template page must show its four round markers"
     )]
     Unlabelled { path: PathBuf },

@@ -21,7 +21,9 @@ pub mod files;
 pub mod font;
 pub mod glyph;
 pub mod pack;
+pub mod paper;
 pub mod parallel;
+pub mod picture;
 pub mod progress;
 pub mod references;
 pub mod sampling;
@@ -34,14 +36,13 @@ pub use components::Decomposition;
 pub use error::{DataError, FontError};
 pub use files::{FileKind, OutputFile, OutputFolder, has_extension, read_limited, read_text};
 pub use font::{Face, Framing, Placement, Rasteriser, Rendered, Sources, StoredFont};
-pub use glyph::{Bounds, FILL, Glyph, Node, Outline, Recogniser, Sheet, islands};
+pub use glyph::{Bounds, FILL, Glyph, LabelCheck, Node, Outline, Recogniser, Sheet, islands};
 pub use kurbo;
 pub use pack::{
     DatasetFont, Flaw, FontReport, Labelling, Pack, PackFont, PackJob, PackWriter, Split, find_fonts,
 };
 pub use parallel::{get_or_make, map_ahead};
+pub use picture::{Picture, picture_name};
 pub use progress::{Cancelled, Observer, Progress, Stage};
-pub use references::{
-    CutOut, LeftOut, Picture, PictureSet, Reference, References, list_pictures, picture_name,
-};
-pub use sampling::{median, spread};
+pub use references::{CutOut, LeftOut, PictureSet, Reference, References, Trust, list_pictures};
+pub use sampling::{median, quantile, spread};

@@ -12,3 +12,10 @@ pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
     values.sort_unstable_by(f32::total_cmp);
     Some((values.get(values.len() / 2)? + values[(values.len() - 1) / 2]) / 2.0)
 }
+
+/// The value that `share` of the others lie below, or 0 if there is none.
+pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> f32 {
+    let mut values = Vec::from_iter(values);
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    *values.select_nth_unstable_by((last as f32 * share) as usize, f32::total_cmp).1
+}

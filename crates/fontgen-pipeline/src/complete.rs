@@ -5,11 +5,11 @@ use crate::original::Original;
 use crate::output::{Extras, Format, Output};
 use crate::{Coverage, Job, OwnParts, PipelineError, Progress, Summary};
 use fontgen_data::{
-    CharSet, DataError, Decomposition, Face, NamedSet, Observer, Recogniser, Reference, Script,
+    CharSet, DataError, Decomposition, Face, NamedSet, Observer, Recogniser, Reference, Region, Script,
 };
 use fontgen_engine::{Adaptation, Donors, Draft, DrawOptions, Engine, Host, LearnOptions, Reason};
 use fontgen_export::{FamilyName, Font, check_extensible};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// Glyphs that are looked at as references. More teach nothing more in the steps that there are.
 const CANDIDATES: usize = 1200;
@@ -79,7 +79,7 @@ fn run(job: &Job, extent: Extent, observer: &Observer) -> Result<Summary, Pipeli
     if references.is_empty() {
         return Err(DataError::NoCjkReference { path: path.clone() }.into());
     }
-    let mut options = learn_options(job, &telling(job, &asked, &had));
+    let mut options = learn_options(job, Region::usual_for(&telling(job, &asked, &had)));
     if job.own_parts != OwnParts::Unused {
         options.donors = Donors::Library(original.library(&kept).into());
     }
@@ -107,11 +107,12 @@ fn run(job: &Job, extent: Extent, observer: &Observer) -> Result<Summary, Pipeli
         });
     }
 
-    let samples = Samples { references, fonts: Vec::new(), left_out: Vec::new(), guesses: BTreeMap::new() };
+    let samples = Samples { references, ..Samples::default() };
     let base = (extent == Extent::Whole).then_some(&original);
     output.write(&draft, Extras { samples: &[&samples], base, ..Extras::default() }, observer)?;
-    let summary = Summary::new(&draft, engine.model(), &[&samples]);
-    Ok(Summary { references: samples.references.len(), coverage: Some(coverage), ..summary })
+    let summary = Summary::new(&draft, engine.model(), &[&samples], options.region);
+    let set = (job.characters.is_none() && job.replace.is_empty()).then(|| NamedSet::usual_for(&had));
+    Ok(Summary { references: samples.references.len(), coverage: Some(coverage), set, ..summary })
 }
 
 /// The characters that show whose forms are wanted.

@@ -27,8 +27,19 @@ pub enum PipelineError {
     Export(#[from] ExportError),
     #[error(transparent)]
     Template(#[from] TemplateError),
-    #[error("{path}: {source}")]
+    #[error(
+        "{path}: {source}. If it is ordinary paper, type its text into {}, beside it",
+        path.with_extension("txt").file_name().unwrap_or_default().display()
+    )]
     Photo { path: PathBuf, source: ScanError },
+    #[error("page {number} of {path}: {source}")]
+    Page { path: PathBuf, number: usize, source: ScanError },
+    #[error(
+        "{path}: the text beside it was not found in it. Check that it is this page's text, and that the photo is sharp"
+    )]
+    OtherText { path: PathBuf },
+    #[error("{path}: has more than the limit of {limit} characters. Give each page a text of its own")]
+    LongText { path: PathBuf, limit: usize },
     #[error(
         "{path}: the ending picks the format. End the name in .ttf, .woff2 or .ufo, or in / for a folder of pictures"
     )]
@@ -37,7 +48,7 @@ pub enum PipelineError {
     SvgFolder { path: PathBuf },
     #[error("{path}: a proof is a page of its own. End the name in .html, and put it outside the output")]
     ProofPath { path: PathBuf },
-    #[error("{path}: a template is a PDF file. End the name in .pdf")]
+    #[error("{path}: the ending picks the format of a template. End the name in .pdf, .png or .txt")]
     TemplateFormat { path: PathBuf },
     #[error(
         "{path}: only .ttf and .woff2 keep a font's own tables. Choose one of those, or write only the new glyphs"

@@ -27,7 +27,8 @@ fn run(job: &Job, observer: &Observer) -> Result<Summary, PipelineError> {
     let given_characters = given.iter().map(|reference| reference.character).collect();
     let wanted = wanted(engine.catalog(), &samples.asked(job), &given_characters)?;
 
-    let session = engine.learn(&samples.references, &samples.learn_options(job), observer)?;
+    let options = samples.learn_options(job);
+    let session = engine.learn(&samples.references, &options, observer)?;
     let mut draft = Draft::new(Font::new(output.family.clone()), engine.model());
     draft.credit(samples.fonts.clone());
     for references in given.chunks(CHUNK) {
@@ -35,5 +36,6 @@ fn run(job: &Job, observer: &Observer) -> Result<Summary, PipelineError> {
     }
     session.draw_into(&mut draft, &wanted, &draw_options(job), observer)?;
     output.write(&draft, Extras { samples: &[&samples], ..Extras::default() }, observer)?;
-    Ok(Summary::new(&draft, engine.model(), &[&samples]))
+    let set = job.characters.is_none().then(|| samples.language().set());
+    Ok(Summary { set, ..Summary::new(&draft, engine.model(), &[&samples], options.region) })
 }

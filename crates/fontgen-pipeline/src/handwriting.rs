@@ -1,69 +1,37 @@
-//! The template's two ends: its PDF file, and photos of its pages.
+//! Cuts pages of handwriting into pictures.
 
 use crate::PipelineError;
-use crate::pages::scan;
-use fontgen_data::{
-    CharSet, OutputFile, OutputFolder, Picture, References, Region, Sheet, has_extension, map_ahead,
-    picture_name,
-};
-use fontgen_engine::{Catalog, Source};
-use fontgen_scan::{Entry, Paper, ScanError, Template};
+use crate::pages::Reader;
+use fontgen_data::{CutOut, LeftOut, Observer, OutputFolder, Sheet, Trust, picture_name};
+use fontgen_engine::Catalog;
+use fontgen_scan::ScanError;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-/// Writes a template to print, as a `.pdf` file. [`generate`](crate::generate) takes photos of its pages.
-///
-/// It replaces only an empty file, or a template that nobody has written on.
-pub fn write_template(template: &Template, paper: Paper, output: &Path) -> Result<(), PipelineError> {
-    Template::FILE_KIND.check_replaceable(output)?;
-    force_write_template(template, paper, output)
+/// What [`scan_pages`] wrote.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ScanSummary {
+    /// Those that have a picture.
+    pub characters: Vec<char>,
+    /// What was not used.
+    pub left_out: Vec<LeftOut>,
 }
 
-/// Like [`write_template`], in place of any file.
-pub fn force_write_template(template: &Template, paper: Paper, output: &Path) -> Result<(), PipelineError> {
-    check_ending(output)?;
-    save(template, Region::usual_for(&template.0.iter().copied().collect()), paper, output)
-}
-
-pub(crate) fn check_ending(output: &Path) -> Result<(), PipelineError> {
-    match has_extension(output, &["pdf"]) {
-        true => Ok(()),
-        false => Err(PipelineError::TemplateFormat { path: output.to_owned() }),
-    }
-}
-
-/// With labels in `region`'s forms, if one of its fonts has them all.
-pub(crate) fn save(
-    template: &Template,
-    region: Region,
-    paper: Paper,
-    output: &Path,
-) -> Result<(), PipelineError> {
-    let characters = CharSet::from_iter(template.0.iter().copied());
-    let catalog = Catalog::bundled();
-    let has_all =
-        |source: &&Source| source.region() == Some(region) && characters.is_subset(source.coverage());
-    let labels = catalog.sources().iter().find(has_all).unwrap_or(&catalog.sources()[0]).face();
-    Ok(OutputFile::save(output, &template.to_pdf(paper, labels)?)?)
-}
-
-/// Writes each filled box of some photos, or of folders of them, as a picture that is named by its
-/// character. Gives those characters. A second box of a character is named as a copy: `U+6C38 (2).png`.
-pub fn cut_out(photos: &[PathBuf], output: &Path) -> Result<Vec<char>, PipelineError> {
+/// Writes each character of some pages, or of folders of them, as a picture that is named by it. A page is a template, or
+/// has its text in a `.txt` file beside it. A second box of a character is named as a copy: `U+6C38 (2).png`.
+pub fn scan_pages(pages: &[PathBuf], trust: &Trust, output: &Path) -> Result<ScanSummary, PipelineError> {
     let folder = OutputFolder::create(output)?;
-    let files = References::files(photos)?;
-    let page = |path: &PathBuf| {
-        let scanned = Picture::at(path).map_or(Ok(Err(ScanError::NoTemplate)), scan)?;
-        scanned.map_err(|source| PipelineError::Photo { path: path.clone(), source })
-    };
+    let reader =
+        Reader { unlabelled: false, trust, catalog: &Catalog::bundled(), observer: &Observer::default() };
+    let sorted = reader.sort_out(pages)?;
+    if let Some(path) = sorted.files.into_iter().next() {
+        return Err(PipelineError::Photo { path, source: ScanError::NoTemplate });
+    }
     let mut glyphs = BTreeMap::<_, Vec<_>>::new();
-    for page in map_ahead(&files, page) {
-        for Entry { character, glyph } in page? {
-            if let Some(glyph) = glyph {
-                glyphs.entry(character).or_default().push(glyph);
-            }
-        }
+    for CutOut { character, glyph, .. } in sorted.cut_outs {
+        glyphs.entry(character).or_default().push(glyph);
     }
     glyphs.par_iter().try_for_each(|(&character, boxes)| {
         boxes.iter().zip(1..).try_for_each(|(glyph, number)| {
@@ -72,5 +40,10 @@ pub fn cut_out(photos: &[PathBuf], output: &Path) -> Result<Vec<char>, PipelineE
         })
     })?;
     folder.commit()?;
-    Ok(glyphs.into_keys().collect())
+    Ok(ScanSummary { characters: glyphs.into_keys().collect(), left_out: sorted.left_out })
+}
+
+/// [`scan_pages`], giving only the characters.
+pub fn cut_out(pages: &[PathBuf], output: &Path) -> Result<Vec<char>, PipelineError> {
+    Ok(scan_pages(pages, &Trust::default(), output)?.characters)
 }

@@ -1,14 +1,17 @@
 //! Opens what a job names.
 
-use crate::{Job, OwnParts, PipelineError, pages};
-use fontgen_data::{CharSet, Face, LeftOut, NamedSet, Observer, Reference, References, Region, Sources};
+use crate::pages::Reader;
+use crate::{Job, OwnParts, PipelineError};
+use fontgen_data::{CharSet, Face, LeftOut, Observer, Picture, Reference, References, Region, Sources};
 use fontgen_engine::{Catalog, Donors, DrawOptions, Engine, LearnOptions};
 use fontgen_export::{ExportError, Font};
 use fontgen_models::{Adaptation, Model};
+use fontgen_scan::Language;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// The references of one style, and what there is to say about them.
+#[derive(Default)]
 pub(crate) struct Samples {
     pub(crate) references: Vec<Reference>,
     /// The fonts that they were taken from.
@@ -16,6 +19,8 @@ pub(crate) struct Samples {
     pub(crate) left_out: Vec<LeftOut>,
     /// The picture behind each character that is only a guess.
     pub(crate) guesses: BTreeMap<char, PathBuf>,
+    /// What their template was printed for.
+    pub(crate) language: Option<Language>,
 }
 
 impl Samples {
@@ -25,25 +30,23 @@ impl Samples {
         catalog: &Catalog,
         observer: &Observer,
     ) -> Result<Self, PipelineError> {
-        Self::of_paths(paths, job.unlabelled, catalog, observer)
+        Self::of_paths(paths, Reader { unlabelled: job.unlabelled, trust: &job.trust, catalog, observer })
     }
 
-    pub(crate) fn of_paths(
-        paths: &[PathBuf],
-        unlabelled: bool,
-        catalog: &Catalog,
-        observer: &Observer,
-    ) -> Result<Self, PipelineError> {
-        let sorted = pages::sort_out(References::files(paths)?, unlabelled, observer)?;
-        // A guess is better for each further font that it is compared with.
-        let guides = if unlabelled { catalog.faces() } else { catalog.guides() };
+    pub(crate) fn of_paths(paths: &[PathBuf], reader: Reader) -> Result<Self, PipelineError> {
+        let Reader { unlabelled, trust, catalog, observer } = reader;
+        let sorted = reader.sort_out(paths)?;
+        let has_ink =
+            !sorted.cut_outs.is_empty() || sorted.files.iter().any(|path| Picture::at(path).is_some());
+        let guides = if has_ink { catalog.faces() } else { Sources::default() };
         let (references, guesses) =
-            References::gather(&sorted.files, sorted.cut_outs, unlabelled, &guides, observer)?;
+            References::gather(&sorted.files, sorted.cut_outs, unlabelled, trust, &guides, observer)?;
         Ok(Self {
             fonts: references.fonts.clone(),
-            left_out: [references.left_out.clone(), sorted.empty_pages].concat(),
+            left_out: [references.left_out.clone(), sorted.left_out].concat(),
             references: references.into_vec(),
             guesses,
+            language: sorted.language,
         })
     }
 
@@ -51,14 +54,26 @@ impl Samples {
         self.references.iter().map(|reference| reference.character).collect()
     }
 
-    /// The job's characters, or else the usual set of these references' script.
-    pub(crate) fn asked(&self, job: &Job) -> CharSet {
-        job.characters.clone().unwrap_or_else(|| NamedSet::usual_for(&self.characters()).for_sentences())
+    /// What the template was printed for, or else what these references are of.
+    pub(crate) fn language(&self) -> Language {
+        self.language.unwrap_or_else(|| Language::usual_for(&self.characters()))
     }
 
-    /// A short text alone does not show its region, so the references count too.
+    /// The job's characters, or else the national set of that language.
+    pub(crate) fn asked(&self, job: &Job) -> CharSet {
+        job.characters.clone().unwrap_or_else(|| self.language().set().for_sentences())
+    }
+
+    /// A named set shows its region. A text alone does not, so the references count too.
     pub(crate) fn learn_options(&self, job: &Job) -> LearnOptions {
-        learn_options(job, &(&self.asked(job) | &self.characters()))
+        let asked = self.asked(job);
+        let is_set = Language::ALL.iter().any(|language| language.set().is_nearly_in(&asked));
+        let region = match self.language {
+            _ if is_set => Region::usual_for(&asked),
+            Some(language) => language.region(),
+            None => Region::usual_for(&(&asked | &self.characters())),
+        };
+        learn_options(job, region)
     }
 }
 
@@ -73,9 +88,9 @@ pub(crate) fn open_engine(job: &Job) -> Result<Engine, PipelineError> {
     })
 }
 
-/// With the forms of the job's region, or else of the one that `characters` belong to.
-pub(crate) fn learn_options(job: &Job, characters: &CharSet) -> LearnOptions {
-    let region = job.region.unwrap_or_else(|| Region::usual_for(characters));
+/// With the forms of the job's region, or else of the `usual` one.
+pub(crate) fn learn_options(job: &Job, usual: Region) -> LearnOptions {
+    let region = job.region.unwrap_or(usual);
     // Whoever names a model wants to see it draw, also for handwriting.
     let donors = if job.model.is_some() { Donors::Outlines } else { Donors::References };
     let options = LearnOptions { adaptation: job.adaptation, region, donors, ..LearnOptions::default() };

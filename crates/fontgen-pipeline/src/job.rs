@@ -1,6 +1,6 @@
 //! What a caller asks for.
 
-use fontgen_data::{CharSet, Region};
+use fontgen_data::{CharSet, Region, Trust};
 use fontgen_models::{Adaptation, Device};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -42,7 +42,7 @@ pub struct Job {
     pub own_parts: OwnParts,
     /// Characters that [`complete`](crate::complete) draws again although the font has them.
     pub replace: CharSet,
-    /// Whose forms the bundled fonts give. `None` is the region whose national set holds most of the characters.
+    /// Whose forms the bundled fonts give. `None` follows a large set of characters, or else the references.
     pub region: Option<Region>,
     /// The family name. `None` is the output's file name without its ending.
     pub family: Option<String>,
@@ -51,6 +51,8 @@ pub struct Job {
     /// Whether the pictures' names are ignored and their characters guessed. They then give the style, but
     /// do not go into the font.
     pub unlabelled: bool,
+    /// Whose references go into the font even if they look like another character, crossed out or cut off.
+    pub trust: Trust,
     /// Where to compute.
     pub device: Device,
     /// Set it from any thread to cancel the job, which then writes nothing. Clones of a job share it.
@@ -79,6 +81,7 @@ impl Job {
             svg: false,
             proof: None,
             unlabelled: false,
+            trust: Trust::default(),
             device: Device::flex(),
             cancel: Arc::default(),
             force: false,

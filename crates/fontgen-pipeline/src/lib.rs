@@ -1,6 +1,6 @@
 //! Sample glyphs to an installable Chinese, Japanese or Korean font in one call.
 //!
-//! [`generate`] takes pictures, a font or photos of a [`Template`]. [`complete`] adds what a font lacks.
+//! [`generate`] takes pictures, a font, or pages of handwriting. [`complete`] adds what a font lacks.
 //! Each job reads its files, runs on a `fontgen_engine::Session`, and writes its output.
 //!
 //! ```
@@ -28,11 +28,12 @@ mod output;
 mod pages;
 mod summary;
 mod template;
+mod template_file;
 
 pub use complete::{Extent, complete};
 pub use error::PipelineError;
 pub use fontgen_data::{
-    CharSet, LeftOut, NamedSet, Progress, Region, Script, Stage, characters_in, characters_in_file,
+    CharSet, LeftOut, NamedSet, Progress, Region, Script, Stage, Trust, characters_in, characters_in_file,
 };
 pub use fontgen_engine::Fault;
 pub use fontgen_engine::parts::Suggestion;
@@ -40,8 +41,9 @@ pub use fontgen_export::Origin;
 pub use fontgen_models::{Adaptation, Device, DeviceChoice};
 pub use fontgen_scan::{Language, Paper, ScanError, Selection, Share, Template};
 pub use generate::generate;
-pub use handwriting::{cut_out, force_write_template, write_template};
+pub use handwriting::{ScanSummary, cut_out, scan_pages};
 pub use job::{Job, OwnParts};
 pub use mix::{Between, mix};
 pub use summary::{Coverage, Summary};
 pub use template::{TemplateJob, TemplateSummary, make_template};
+pub use template_file::{force_write_template, write_template};

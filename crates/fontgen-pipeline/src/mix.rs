@@ -101,7 +101,8 @@ impl Mix<'_, '_> {
         } else {
             styles.at(self.shares[0])?.draw_into(&mut draft, &wanted, &options, observer)?;
         }
-        self.save(&draft, &samples, &rows)
+        let set = job.characters.is_none().then(|| first.language().set());
+        Ok(Summary { set, ..self.save(&draft, &samples, &rows)? })
     }
 
     fn characters(&self, pairs: &[[char; 2]]) -> Result<Summary, PipelineError> {
@@ -148,6 +149,6 @@ impl Mix<'_, '_> {
             return Err(PipelineError::NothingDrawn);
         }
         self.output.write(draft, Extras { samples, rows, base: None }, self.observer)?;
-        Ok(Summary::new(draft, self.engine.model(), samples))
+        Ok(Summary::new(draft, self.engine.model(), samples, samples[0].learn_options(self.job).region))
     }
 }

@@ -1,18 +1,20 @@
-//! Tells photos of template pages from other references, and reads them.
+//! Tells pages of handwriting from other references, and reads them.
 
 use crate::PipelineError;
-use fontgen_data::{CutOut, DataError, LeftOut, Observer, Picture, map_ahead};
-use fontgen_scan::{Entry, ScanError, Template, WORKING_SIDE};
-use std::path::PathBuf;
+use fontgen_data::{
+    CharSet, CutOut, DataError, LeftOut, Observer, Picture, References, Script, Trust, read_text,
+    visible_characters,
+};
+use fontgen_engine::Catalog;
+use fontgen_scan::{Cut, Entry, Language, ScanError, Template, Transcript, WORKING_SIDE};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-/// A smaller picture that is named by a character is not searched for a page.
+/// A smaller picture that is named by a character is not searched for a template.
 const LEAST_PAGE_SIDE: u32 = 600;
 /// The largest template, photographed twice.
 const MOST_BOXES: usize = 2 * Template::LIMIT;
-
-pub(crate) fn scan(picture: Picture) -> Result<Result<Vec<Entry>, ScanError>, DataError> {
-    Ok(fontgen_scan::scan(&picture.grey(WORKING_SIDE)?))
-}
 
 /// References, with the pages among them read.
 #[derive(Default)]
@@ -20,71 +22,226 @@ pub(crate) struct Sorted {
     /// Fonts, and pictures of one character.
     pub(crate) files: Vec<PathBuf>,
     pub(crate) cut_outs: Vec<CutOut>,
-    pub(crate) empty_pages: Vec<LeftOut>,
+    pub(crate) left_out: Vec<LeftOut>,
+    /// What the first template that says so was printed for.
+    pub(crate) language: Option<Language>,
 }
 
-/// A page is known by its markers, since `1.jpg` may as well be a first page as a digit.
-pub(crate) fn sort_out(
-    files: Vec<PathBuf>,
-    unlabelled: bool,
-    observer: &Observer,
-) -> Result<Sorted, PipelineError> {
-    let look = |path: &PathBuf| {
-        observer.check()?;
-        match Picture::at(path) {
-            Some(picture) if picture.character().is_none() || picture.least_side()? >= LEAST_PAGE_SIDE => {
-                scan(picture).map(Some)
+/// What one file turns out to be.
+enum Found {
+    /// A font, or a small picture of one character.
+    Other,
+    /// Each of its pages, searched for a template.
+    Scanned(Vec<Result<Vec<Entry>, ScanError>>),
+    /// Ordinary paper: what could be cut from it, and the characters of its text.
+    Manuscript(BTreeMap<char, Cut>, CharSet),
+}
+
+/// How references are to be read.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a, 'b> {
+    pub(crate) unlabelled: bool,
+    pub(crate) trust: &'a Trust,
+    pub(crate) catalog: &'a Catalog,
+    pub(crate) observer: &'a Observer<'b>,
+}
+
+impl Reader<'_, '_> {
+    /// A template is known by its markers, since `1.jpg` may as well be a first page as a digit.
+    pub(crate) fn sort_out(self, paths: &[PathBuf]) -> Result<Sorted, PipelineError> {
+        let (files, mut all, mut count) = (References::files(paths)?, Vec::new(), 0);
+        // A few at a time: pages are large, and a folder of holiday photos is refused at its first.
+        for paths in files.chunks(2 * rayon::current_num_threads()) {
+            for (path, found) in
+                paths.iter().zip(Vec::from_par_iter(paths.par_iter().map(|path| self.look(path))))
+            {
+                let found = found?;
+                let is_photo = Picture::at(path)
+                    .is_some_and(|picture| picture.character().is_none() && !picture.is_document());
+                count += match &found {
+                    Found::Scanned(pages)
+                        if pages[..] == [Err(ScanError::NoTemplate)] && is_photo && !self.unlabelled =>
+                    {
+                        return Err(DataError::Unlabelled { path: path.clone() }.into());
+                    }
+                    Found::Scanned(pages) => {
+                        pages.iter().flatten().flatten().filter(|entry| entry.glyph.is_some()).count()
+                    }
+                    Found::Manuscript(cuts, _) => cuts.len(),
+                    Found::Other => 0,
+                };
+                if count > MOST_BOXES {
+                    return Err(DataError::TooManyReferences { count, limit: MOST_BOXES }.into());
+                }
+                all.push(found);
             }
-            _ => Ok(None),
         }
-    };
-    let mut scanned = Vec::new();
-    let mut count = 0;
-    for (path, found) in files.iter().zip(map_ahead(&files, look)) {
-        let found = found?;
-        let is_named = Picture::at(path).and_then(Picture::character).is_some();
-        // Without waiting for the rest of a folder of holiday photos.
-        if found == Some(Err(ScanError::NoTemplate)) && !is_named && !unlabelled {
-            return Err(DataError::Unlabelled { path: path.clone() }.into());
+
+        let has_pages =
+            all.iter().any(|found| matches!(found, Found::Scanned(pages) if pages.iter().any(Result::is_ok)));
+        let (mut sorted, mut manuscripts) = (Sorted::default(), Vec::new());
+        for (path, found) in files.into_iter().zip(all) {
+            match found {
+                Found::Other => sorted.files.push(path),
+                Found::Scanned(pages) => sorted.add_scanned(path, pages, has_pages, self.unlabelled)?,
+                Found::Manuscript(cuts, text) => manuscripts.push((path, cuts, text)),
+            }
         }
-        count += found.iter().flatten().flatten().filter(|entry| entry.glyph.is_some()).count();
-        if count > MOST_BOXES {
-            return Err(DataError::TooManyReferences { count, limit: MOST_BOXES }.into());
+        sorted.add_manuscripts(manuscripts);
+        match sorted.left_out.first() {
+            Some(LeftOut { path, reason, .. }) if sorted.files.is_empty() && sorted.cut_outs.is_empty() => {
+                Err(DataError::NothingLeft { path: path.clone(), reason }.into())
+            }
+            _ => Ok(Sorted { left_out: [sorted.left_out, References::unread(paths)?].concat(), ..sorted }),
         }
-        scanned.push(found);
     }
-    let has_pages = scanned.iter().any(|scanned| matches!(scanned, Some(Ok(_))));
-    let mut sorted = Sorted::default();
-    for (path, scanned) in files.into_iter().zip(scanned) {
-        let character = Picture::at(&path).and_then(Picture::character);
+
+    fn look(self, path: &Path) -> Result<Found, PipelineError> {
+        self.observer.check()?;
+        let Some(picture) = Picture::at(path) else { return Ok(Found::Other) };
+        let text = text_beside(path, picture)?;
+        let is_small = picture.least_side().map_or(picture.is_document(), |side| side < LEAST_PAGE_SIDE);
+        if text.is_none() && picture.character().is_some() && is_small {
+            return Ok(Found::Other);
+        }
+        let transcript = text
+            .as_ref()
+            .map(|text| Transcript::new(text, &self.catalog.faces(), self.observer))
+            .transpose()?;
+        let (mut scanned, mut cuts) = (Vec::new(), BTreeMap::new());
+        for page in picture.pages(WORKING_SIDE)? {
+            self.observer.check()?;
+            let page = page?;
+            let found =
+                transcript.as_ref().map(|transcript| transcript.cut(&page, self.trust, self.observer));
+            match found.transpose()?.filter(|found| !found.is_empty()) {
+                Some(found) => found
+                    .into_iter()
+                    .for_each(|(character, cut)| keep_best(&mut cuts, character, cut, |cut| cut.quality)),
+                None => scanned.push(fontgen_scan::scan(&page.into_luma8())),
+            }
+        }
+        match text {
+            Some(text) if !cuts.is_empty() => {
+                Ok(Found::Manuscript(cuts, visible_characters(&text).collect()))
+            }
+            Some(_) if !scanned.iter().any(Result::is_ok) => {
+                Err(PipelineError::OtherText { path: path.to_owned() })
+            }
+            _ => Ok(Found::Scanned(scanned)),
+        }
+    }
+}
+
+/// The text of a page. One that only repeats the name of `永.png` is a label.
+fn text_beside(path: &Path, picture: Picture) -> Result<Option<String>, PipelineError> {
+    let names = ["txt", "TXT"].map(|ending| path.with_extension(ending));
+    let mut names = names.into_iter().chain([path.with_added_extension("txt")]);
+    let Some(path) = names.find(|name| name.is_file()) else { return Ok(None) };
+    let text = read_text(&path)?;
+    match visible_characters(&text).take(Transcript::LIMIT + 1).count() {
+        0 | 1 if picture.character().is_some() => Ok(None),
+        count if count > Transcript::LIMIT => Err(PipelineError::LongText { path, limit: Transcript::LIMIT }),
+        _ => Ok(Some(text)),
+    }
+}
+
+fn keep_best<T>(best: &mut BTreeMap<char, T>, character: char, other: T, quality: impl Fn(&T) -> f32) {
+    if best.get(&character).is_none_or(|own| quality(&other) > quality(own)) {
+        best.insert(character, other);
+    }
+}
+
+impl Sorted {
+    fn add_scanned(
+        &mut self,
+        path: PathBuf,
+        pages: Vec<Result<Vec<Entry>, ScanError>>,
+        has_pages: bool,
+        unlabelled: bool,
+    ) -> Result<(), PipelineError> {
+        let picture = Picture::at(&path).expect("only pictures are scanned");
+        let (character, is_document) = (picture.character(), picture.is_document());
         // Among pages, a large `2.jpg` without markers is a failed photo, and must not become the digit.
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let is_page_name = |c: char| has_pages && c.is_ascii() && stem.starts_with(c);
         let may_be_one_character = character.map_or(unlabelled && !has_pages, |c| !is_page_name(c));
-        match scanned {
-            Some(Ok(entries)) if entries.iter().all(|entry| entry.glyph.is_none()) => {
-                sorted.empty_pages.push(LeftOut { path, reason: "its boxes are all empty" });
+        let shows_none =
+            |page: &Result<_, _>| matches!(page, Err(ScanError::NoTemplate | ScanError::Featureless));
+        if pages.iter().all(shows_none) {
+            match pages[0] {
+                _ if may_be_one_character => self.files.push(path),
+                _ if is_document => {
+                    self.left_out.push(LeftOut::new(
+                        path,
+                        "it shows no template, and has no text in a .txt file beside it",
+                    ));
+                }
+                Err(ScanError::Featureless) => {
+                    return Err(PipelineError::Photo { path, source: ScanError::Featureless });
+                }
+                _ if character.is_none() => return Err(DataError::Unlabelled { path }.into()),
+                _ => return Err(PipelineError::Photo { path, source: ScanError::NoTemplate }),
             }
-            Some(Ok(entries)) => {
-                let filled = |Entry { character, glyph }| {
-                    Some(CutOut { path: path.clone(), character, glyph: glyph? })
-                };
-                sorted.cut_outs.extend(entries.into_iter().filter_map(filled));
-            }
-            None => sorted.files.push(path),
-            Some(Err(ScanError::NoTemplate | ScanError::Featureless)) if may_be_one_character => {
-                sorted.files.push(path)
-            }
-            Some(Err(ScanError::NoTemplate)) if character.is_none() => {
-                return Err(DataError::Unlabelled { path }.into());
-            }
-            Some(Err(source)) => return Err(PipelineError::Photo { path, source }),
+            return Ok(());
         }
+
+        let has_several = pages.len() > 1;
+        for (number, page) in (1..).zip(pages) {
+            let left_out = |reason| {
+                let file = LeftOut::new(&path, reason);
+                if has_several { file.on_page(number) } else { file }
+            };
+            match page {
+                // Such as the back of a sheet.
+                page if shows_none(&page) => self.left_out.push(left_out("it shows no template")),
+                Err(source) if has_several => return Err(PipelineError::Page { path, number, source }),
+                Err(source) => return Err(PipelineError::Photo { path, source }),
+                Ok(entries) if entries.iter().all(|entry| entry.glyph.is_none() && !entry.is_spilled) => {
+                    self.left_out.push(left_out("its boxes are all empty"));
+                }
+                Ok(entries) => {
+                    for Entry { character, glyph, is_spilled, language, .. } in entries {
+                        self.language = self.language.or(language);
+                        self.left_out.extend(
+                            is_spilled.then(|| left_out("it runs too far out of its box").of(character)),
+                        );
+                        self.cut_outs.extend(glyph.map(|glyph| CutOut {
+                            path: path.clone(),
+                            character,
+                            glyph,
+                            is_checked: false,
+                        }));
+                    }
+                }
+            }
+        }
+        Ok(())
     }
-    match &sorted.empty_pages[..] {
-        [LeftOut { path, reason }, ..] if sorted.files.is_empty() && sorted.cut_outs.is_empty() => {
-            Err(DataError::NothingLeft { path: path.clone(), reason }.into())
+
+    /// Takes the best writing of each character, and names those that no page gives.
+    fn add_manuscripts(&mut self, manuscripts: Vec<(PathBuf, BTreeMap<char, Cut>, CharSet)>) {
+        let (mut best, mut lacking) = (BTreeMap::new(), Vec::new());
+        for (path, cuts, text) in manuscripts {
+            lacking.extend(text.into_iter().map(|character| (path.clone(), character)));
+            for (character, cut) in cuts {
+                keep_best(&mut best, character, (path.clone(), cut), |(_, cut)| cut.quality);
+            }
         }
-        _ => Ok(sorted),
+        lacking.sort_by_key(|(path, character)| (path.clone(), Script::of(*character).is_none()));
+        for (path, character) in lacking.into_iter().filter(|(_, character)| !best.contains_key(character)) {
+            let reason = match Script::of(character) {
+                Some(_) => "no writing is surely whole, and surely that character",
+                None => "punctuation, digits and Latin letters are taken only from a template or a picture",
+            };
+            self.left_out.push(LeftOut::new(path, reason).of(character));
+        }
+        let cut_out = |(character, (path, cut)): (char, (PathBuf, Cut))| CutOut {
+            path,
+            character,
+            glyph: cut.glyph,
+            is_checked: true,
+        };
+        self.cut_outs.extend(best.into_iter().map(cut_out));
     }
 }

@@ -1,7 +1,7 @@
 //! What a caller hears back.
 
 use crate::inputs::Samples;
-use fontgen_data::LeftOut;
+use fontgen_data::{LeftOut, NamedSet, Region};
 use fontgen_engine::parts::Suggestion;
 use fontgen_engine::{Draft, Fault, Omission, Provenance, Reason};
 use fontgen_export::Origin;
@@ -31,6 +31,10 @@ pub struct Summary {
     pub characters: usize,
     /// How many of them are the references themselves. Of a completed font, how many of its own served.
     pub references: usize,
+    /// The set that was chosen, if the job named no characters.
+    pub set: Option<NamedSet>,
+    /// Whose forms the Han characters have.
+    pub region: Region,
     /// Only for a completed font.
     pub coverage: Option<Coverage>,
     /// Wanted characters that no source font has.
@@ -47,7 +51,7 @@ pub struct Summary {
     pub own_share: f32,
     /// The characters that are most worth drawing by hand.
     pub suggestions: Vec<Suggestion>,
-    /// Reference pictures that were not used.
+    /// Files, pages and written characters that were not used.
     pub left_out: Vec<LeftOut>,
     /// The character that each unlabelled picture was taken for.
     pub guesses: BTreeMap<PathBuf, char>,
@@ -60,7 +64,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(crate) fn new(draft: &Draft, model: &Model, samples: &[&Samples]) -> Self {
+    pub(crate) fn new(draft: &Draft, model: &Model, samples: &[&Samples], region: Region) -> Self {
         let mut missing = Vec::new();
         let mut undrawable = BTreeMap::<_, Vec<char>>::new();
         for Omission { character, reason, .. } in draft.omissions() {
@@ -83,6 +87,8 @@ impl Summary {
             family: draft.family().as_str().to_owned(),
             characters: draft.character_count(),
             references: count(|provenance| matches!(provenance, Provenance::Reference)),
+            set: None,
+            region,
             coverage: None,
             missing,
             undrawable,

@@ -1,12 +1,13 @@
 //! Takes the ink out of a page's boxes, without the light and the form.
 
-use crate::Entry;
 use crate::layout::{self, BOX_SIDE, LINE_DARKNESS};
 use crate::perspective::View;
-use crate::plane::{Plane, X, Y, quantile};
-use fontgen_data::{Glyph, islands};
-use kurbo::Vec2;
+use crate::{Entry, Language};
+use fontgen_data::paper::{self, Blot, Border, Pen, Plane, Rule, Scale, X, Y, find_rules};
+use fontgen_data::{Bounds, Glyph, quantile};
+use kurbo::{Line, Vec2};
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// Pixels to the millimetre.
 const MM: usize = 10;
@@ -18,9 +19,17 @@ const BOX: usize = BOX_SIDE as usize * MM;
 const SIDE: usize = BOX + 2 * MARGIN;
 /// How far a line may be from its place, on paper that is not quite flat.
 const DRIFT: usize = 15;
-/// Anything fainter is a smudge, or writing that shows through.
+/// Anything fainter is a smudge. So is anything below the second share of the page's pen: it shows through.
 const LEAST_DARKNESS: f32 = 0.2;
-const LEAST_DOT: usize = 12;
+const LEAST_SHARE: f32 = 0.4;
+const LEAST_DOT: f32 = 12.0;
+/// A mark belongs to a box if it comes so near. It is cut off if it goes so far.
+const NEAR: f32 = 1.0 * MM as f32;
+const FAR: f32 = 3.3 * MM as f32;
+/// The rows in which the labels stand.
+const LABEL: Range<f32> = (MARGIN + 10 * MM) as f32..(MARGIN + 20 * MM) as f32;
+/// A fold crosses all that is looked at.
+const SCALE: Scale = Scale { stroke: 4 * MM, rule: 8, shortest_rule: [SIDE - 2 * MM; 2] };
 
 /// One box, evenly lit.
 struct Patch {
@@ -31,29 +40,38 @@ struct Patch {
 }
 
 /// `characters` are the boxes' in order, with `None` where there is no box.
-pub(crate) fn read(view: &View, characters: &[Option<char>]) -> Vec<Entry> {
+pub(crate) fn read(view: &View, characters: &[Option<char>], language: Option<Language>) -> Vec<Entry> {
     let boxes = characters
         .par_iter()
         .enumerate()
         .filter_map(|(index, &character)| Some(Patch::new(view, index, character?)));
     let patches: Vec<Patch> = boxes.collect();
     // Printers and cameras differ, so the page shows how dark its own lines are.
-    let line = quantile(patches.iter().flat_map(Patch::edge_darkness), 0.6).min(1.5 * LINE_DARKNESS);
-    let entry = |patch: Patch| Entry {
-        character: patch.character,
-        glyph: ink(&patch.without_form(line), patch.character),
+    let line = quantile(patches.iter().flat_map(Patch::edge_darkness), 0.6);
+    let cleared = match line > 2.0 * LINE_DARKNESS {
+        true => without_dark_form(&patches),
+        false => patches.par_iter().map(|patch| patch.without_form(line.min(1.5 * LINE_DARKNESS))).collect(),
     };
-    patches.into_par_iter().map(entry).collect()
+    let cleared =
+        Vec::from_par_iter(cleared.into_par_iter().map(|darkness| without_folds(darkness).smoothed()));
+    let pens =
+        Vec::from_par_iter(cleared.par_iter().map(|darkness| Pen::of(&inside(darkness)).unwrap_or_default()));
+    let least = LEAST_DARKNESS.max(LEAST_SHARE * quantile(pens.iter().map(|pen| pen.darkness), 0.9));
+
+    let entry = |((&Patch { character, .. }, darkness), pen): ((&Patch, Plane), Pen)| {
+        let (blots, is_spilled) =
+            if pen.darkness < least { Default::default() } else { written(&darkness, pen) };
+        let glyph = centred(&pen.coverage(&darkness, &blots), character).filter(|_| !is_spilled);
+        Entry { character, glyph, is_spilled, language }
+    };
+    patches.par_iter().zip(cleared).zip(pens).map(entry).collect()
 }
 
 impl Patch {
     fn new(view: &View, index: usize, character: char) -> Self {
         let margin = (MARGIN / MM) as f64;
         let grey = view.patch(layout::writing_box(index).inflate(margin, margin), SIDE);
-        let mut darkness = grey.clone().darkness(&paper(grey.smoothed()));
-        // The paper was taken from the brightest of the noise.
-        let bare = quantile(darkness.values.iter().copied().step_by(7), 0.3);
-        darkness.values.iter_mut().for_each(|value| *value = (*value - bare) / (1.0 - bare));
+        let darkness = paper::darkness(vec![grey], SCALE.stroke, Border::Open).remove(0);
         let run = |axis| {
             darkness
                 .smoothed_along(axis)
@@ -62,6 +80,20 @@ impl Patch {
                 .most(axis, 2 * MM + 2)
         };
         Self { character, runs: [Y, X].map(run), darkness }
+    }
+
+    /// The box's sides, and its guides.
+    fn rules(&self) -> [Vec<Rule>; 2] {
+        let rule = |is_vertical: bool, share: f64| {
+            let (across, ends) = (MARGIN as f64 + share * BOX as f64, [MARGIN - 8, MARGIN + BOX + 8]);
+            let [from, to] =
+                ends.map(|end| if is_vertical { (across, end as f64) } else { (end as f64, across) });
+            Rule::near(&self.darkness, Line::new(from, to), 6, BOX / 3, 5)
+        };
+        [[&[0.0, 1.0][..]; 2], layout::guides(self.character)].map(|[vertical, horizontal]| {
+            let vertical = vertical.iter().map(|&share| rule(true, share));
+            vertical.chain(horizontal.iter().map(|&share| rule(false, share))).collect()
+        })
     }
 
     /// The darkest run at the middle of each side of the box.
@@ -102,50 +134,89 @@ impl Patch {
     }
 }
 
-/// How a box would look with nothing in it.
-fn paper(grey: Plane) -> Plane {
-    const LEAST_SHADOW: f64 = 8.0;
-    let paper = grey.clone().closed(4 * MM);
-    let rise = paper.rise();
-    if rise.hypot() < LEAST_SHADOW {
-        return paper;
+/// In a black and white scan, the form is as dark as the pen. It is thinner, and a guide may be missing.
+fn without_dark_form(patches: &[Patch]) -> Vec<Plane> {
+    let rules = Vec::from_par_iter(patches.par_iter().map(Patch::rules));
+    let looks = [0, 1].map(|kind| {
+        let each = patches
+            .iter()
+            .zip(&rules)
+            .flat_map(|(patch, rules)| rules[kind].iter().map(|rule| (rule, &patch.darkness)));
+        let (whole, broken): (Vec<_>, Vec<_>) = each.partition(|(rule, darkness)| rule.is_unbroken(darkness));
+        let pens = Vec::from_iter(whole.iter().map(|(rule, darkness)| rule.pen(darkness)));
+        let usual = |of: fn(&Pen) -> f32| quantile(pens.iter().map(of), 0.4);
+        (whole.len() > broken.len())
+            .then(|| Pen { darkness: usual(|pen| pen.darkness), width: usual(|pen| pen.width) })
+    });
+    let cleared = patches.par_iter().zip(rules).map(|(patch, rules)| {
+        let mut darkness = patch.darkness.clone();
+        for (rules, look) in rules.iter().zip(looks).filter_map(|(rules, look)| Some((rules, look?))) {
+            rules.iter().for_each(|rule| rule.erase_as(&mut darkness, look));
+        }
+        darkness
+    });
+    cleared.collect()
+}
+
+fn without_folds(mut darkness: Plane) -> Plane {
+    for fold in find_rules(&darkness, SCALE) {
+        fold.erase(&mut darkness);
     }
-    // A stroke at a shadow's edge passes for more shadow, but the light along that edge shows it up.
-    let edge = rise.turn_90().normalize();
-    paper.zip(&grey.most(edge, 7 * MM).least(edge, 7 * MM), f32::max)
+    darkness
+}
+
+fn inside(darkness: &Plane) -> Plane {
+    Plane::from_fn(BOX, BOX, |x, y| darkness.at(x + MARGIN, y + MARGIN))
+}
+
+/// For each side of the box, how far beyond it `bounds` start and end.
+fn overshoots(bounds: Bounds) -> [[f32; 2]; 4] {
+    let (first, last) = (MARGIN as f32, (MARGIN + BOX) as f32);
+    let Bounds { left, top, right, bottom } = bounds;
+    [
+        [first - right, first - left],
+        [first - bottom, first - top],
+        [left - last, right - last],
+        [top - last, bottom - last],
+    ]
+}
+
+/// The marks of a box, and whether some of its writing is too far outside.
+fn written(darkness: &Plane, pen: Pen) -> (Vec<Blot>, bool) {
+    let is_large = |blot: &Blot| {
+        blot.pixels.iter().map(|&at| darkness.values[at] / pen.darkness).sum::<f32>() >= 0.7 * LEAST_DOT
+    };
+    // What lies along a side is left of the form.
+    let is_own = |blot: &Blot| {
+        overshoots(blot.bounds).iter().all(|&[inner, outer]| inner < -5.0 || (inner < NEAR && outer > NEAR))
+    };
+    let (own, others): (Vec<_>, Vec<_>) = pen.blots(darkness).into_iter().filter(is_large).partition(is_own);
+    // Beside a box there is only a label. Above and below, a neighbour may come near.
+    let is_astray = |blot: &Blot| {
+        let [left, top, right, bottom] = overshoots(blot.bounds).map(|[inner, _]| inner);
+        let is_label = LABEL.contains(&blot.bounds.top) && LABEL.contains(&blot.bounds.bottom);
+        (NEAR..FAR).contains(&left.max(right))
+            && top.max(bottom) < 0.0
+            && !is_label
+            && blot.bounds.span() > 2.0 * NEAR
+    };
+    let is_cut_off = |blot: &Blot| overshoots(blot.bounds).iter().any(|&[_, outer]| outer > FAR);
+    let is_spilled = own.iter().any(is_cut_off) || (!own.is_empty() && others.iter().any(is_astray));
+    (own, is_spilled)
 }
 
 /// `None` for an empty box.
-fn ink(darkness: &Plane, character: char) -> Option<Glyph> {
-    let within = |at: usize, inset: usize| {
-        [at % SIDE, at / SIDE].iter().all(|along| (inset..SIDE - inset).contains(along))
-    };
-    let smooth = darkness.smoothed();
-    let inner =
-        || smooth.values.iter().enumerate().filter(|(at, _)| within(*at, MARGIN)).map(|(_, &value)| value);
-    let darkest = quantile(inner(), 1.0 - LEAST_DOT as f32 / (BOX * BOX) as f32);
-    let full = quantile(inner().filter(|&value| value > darkest / 2.0), 0.85);
-    if darkest < LEAST_DARKNESS {
-        return None;
-    }
-
-    // What does not reach into the box is a label or a neighbour's.
-    let strokes = islands(SIDE, smooth.values.iter().map(|&value| value > 0.4 * full).collect());
-    let is_written =
-        |pixels: &Vec<usize>| pixels.len() >= LEAST_DOT && pixels.iter().any(|&at| within(at, MARGIN + 3));
-    let mut kept = Plane::from_fn(SIDE, SIDE, |_, _| 0.0);
-    strokes.filter(is_written).flatten().for_each(|at| kept.values[at] = 1.0);
-    let kept =
-        kept.most(X, 1).most(Y, 1).zip(&smooth, |kept, value| kept * (2.5 * (value / full - 0.5) + 0.5));
-
-    let whole = Glyph::from_coverage(SIDE, &kept.values);
+fn centred(coverage: &Plane, character: char) -> Option<Glyph> {
+    // A photo's edges are soft.
+    let sharp = coverage.map(|value| 1.9 * (value - 0.5) + 0.5);
     // A full stop may be a dot, but a dot in a letter's box is a slip of the pen.
     let least = if character.is_alphanumeric() { 0.1 } else { 0.0 };
-    let centre = whole.bounds().filter(|bounds| bounds.span() > least)?.centre();
+    let centre =
+        Glyph::from_coverage(SIDE, &sharp.values).bounds().filter(|bounds| bounds.span() > least)?.centre();
 
     // Where in its box it was written is chance, and would make a line of text jump.
     let corner = centre.map(|share| f64::from(share) * SIDE as f64 - CUT as f64 / 2.0);
     let centred =
-        Plane::from_fn(CUT, CUT, |_, _| 0.0).zip_at(&kept, Vec2::new(corner[0], corner[1]), |_, ink| ink);
+        Plane::from_fn(CUT, CUT, |_, _| 0.0).zip_at(&sharp, Vec2::new(corner[0], corner[1]), |_, ink| ink);
     Some(Glyph::from_coverage(CUT, &centred.values))
 }

@@ -1,15 +1,30 @@
 //! What the code beside a marker says. `docs/formats.md` describes its bits.
 
-use crate::ScanError;
 use crate::layout::{BOXES, CODE_BITS};
+use crate::{Language, ScanError};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// By their numbers in a code.
+const LANGUAGES: [Option<Language>; 5] = [
+    None,
+    Some(Language::Simplified),
+    Some(Language::Traditional),
+    Some(Language::Japanese),
+    Some(Language::Korean),
+];
 /// Each marker has a quarter of the page's boxes.
 pub(crate) const CHARACTERS: usize = BOXES / 4;
 const CHARACTER_BITS: usize = 18;
 const CHECKED_BITS: usize = CODE_BITS - 32;
 /// The least certain bits, which are tried both ways.
 const DOUBTED: usize = 6;
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Code {
+    pub(crate) language: Option<Language>,
+    /// `None` where there is no box.
+    pub(crate) characters: Vec<Option<char>>,
+}
 
 pub(crate) fn fits(character: char) -> bool {
     (1..1 << CHARACTER_BITS).contains(&u32::from(character))
@@ -28,16 +43,17 @@ fn checksum(bits: &[bool]) -> u32 {
 }
 
 /// Whether each cell is black. Every other one is inverted, so that every code has both tones.
-pub(crate) fn encode(marker: usize, characters: &[char]) -> Vec<bool> {
+pub(crate) fn encode(marker: usize, language: Option<Language>, characters: &[char]) -> Vec<bool> {
     let codes = (0..CHARACTERS).map(|at| characters.get(at).map_or(0, |&character| u32::from(character)));
-    let header = bits_of(VERSION, 6).chain(bits_of(marker as u32, 2));
+    let language = LANGUAGES.iter().position(|known| *known == language).unwrap_or_default();
+    let header = bits_of(language as u32, 3).chain(bits_of(VERSION, 3)).chain(bits_of(marker as u32, 2));
     let mut bits = Vec::from_iter(header.chain(codes.flat_map(|code| bits_of(code, CHARACTER_BITS))));
     bits.extend(bits_of(checksum(&bits), 32));
     bits.into_iter().enumerate().map(|(at, bit)| bit ^ (at % 2 == 1)).collect()
 }
 
-/// The character of each of a marker's boxes, from how far each cell is towards black (above 0) or white.
-pub(crate) fn decode(marker: usize, tones: &[f32; CODE_BITS]) -> Result<Vec<Option<char>>, ScanError> {
+/// From how far each cell is towards black (above 0) or white.
+pub(crate) fn decode(marker: usize, tones: &[f32; CODE_BITS]) -> Result<Code, ScanError> {
     let mut doubted = Vec::from_iter(0..CODE_BITS);
     doubted.sort_by(|&a, &b| tones[a].abs().total_cmp(&tones[b].abs()));
     let read = Vec::from_iter(tones.iter().enumerate().map(|(at, &tone)| (tone > 0.0) ^ (at % 2 == 1)));
@@ -50,14 +66,13 @@ pub(crate) fn decode(marker: usize, tones: &[f32; CODE_BITS]) -> Result<Vec<Opti
     let bits =
         (0..1 << DOUBTED).map(flipped).find(is_whole).filter(|bits| value_of(&bits[6..8]) == marker as u32);
     let bits = bits.ok_or(ScanError::Unreadable)?;
-    if value_of(&bits[..6]) > VERSION {
-        return Err(ScanError::Newer);
-    }
+    let language = LANGUAGES.get(value_of(&bits[..3]) as usize).filter(|_| value_of(&bits[3..6]) <= VERSION);
+    let language = *language.ok_or(ScanError::Newer)?;
     let character = |bits: &[bool]| {
         char::from_u32(value_of(bits))
             .filter(|character| !character.is_control() && !character.is_whitespace())
     };
-    Ok(bits[8..CHECKED_BITS].chunks(CHARACTER_BITS).map(character).collect())
+    Ok(Code { language, characters: bits[8..CHECKED_BITS].chunks(CHARACTER_BITS).map(character).collect() })
 }
 
 #[cfg(test)]
@@ -69,7 +84,9 @@ mod tests {
     fn a_smudged_code_is_read_rightly_or_not_at_all() {
         let (characters, mut random) = (['永', '한', 'a', '𠮷'], ChaCha8Rng::seed_from_u64(0));
         let clean: [f32; CODE_BITS] =
-            std::array::from_fn(|at| if encode(2, &characters)[at] { 1.0 } else { -1.0 });
+            std::array::from_fn(
+                |at| if encode(2, Some(Language::Korean), &characters)[at] { 1.0 } else { -1.0 },
+            );
         for _ in 0..200 {
             let (mut faint, mut blotted) = (clean, clean);
             for at in (0..random.random_range(1..=DOUBTED))
@@ -78,7 +95,9 @@ mod tests {
             {
                 (faint[at], blotted[at]) = (-0.2 * clean[at], -2.0 * clean[at]);
             }
-            assert_eq!(Vec::from_iter(decode(2, &faint).unwrap().into_iter().flatten()), characters);
+            let code = decode(2, &faint).unwrap();
+            assert_eq!(Vec::from_iter(code.characters.into_iter().flatten()), characters);
+            assert_eq!(code.language, Some(Language::Korean));
             assert_eq!(decode(2, &blotted), Err(ScanError::Unreadable));
         }
         assert_eq!(decode(1, &clean), Err(ScanError::Unreadable));

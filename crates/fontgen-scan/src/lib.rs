@@ -1,6 +1,7 @@
-//! A printable handwriting template, and reading it back from a photo.
+//! Pages of handwriting: a printable template, and ordinary paper.
 //!
-//! Each page's corner markers carry its characters, so a photo needs nothing else to be read.
+//! A template's corner markers carry its characters, so a photo needs nothing else to be read. Any other page is cut
+//! into characters by its [`Transcript`].
 //!
 //! ```
 //! use fontgen_data::{Face, Script};
@@ -19,17 +20,18 @@ mod boxes;
 mod code;
 mod error;
 mod layout;
+mod manuscript;
 mod markers;
 mod page;
 mod pdf;
 mod perspective;
-mod plane;
 mod selection;
 mod template;
 
 pub use error::{ScanError, TemplateError};
 pub use fontgen_parts::{Language, Share};
-pub use image::GrayImage;
+pub use image::{DynamicImage, GrayImage};
+pub use manuscript::{Cut, Transcript};
 pub use page::{Entry, WORKING_SIDE, scan};
 pub use selection::Selection;
 pub use template::{Paper, Template};

@@ -1,20 +1,29 @@
 //! Finds the round markers: a ring and a disc about one centre, which any view shows as like ellipses.
 
 use crate::layout::RADII;
-use crate::plane::{Plane, X, quantile};
-use fontgen_data::islands;
+use fontgen_data::paper::{Plane, X};
+use fontgen_data::{islands, quantile};
 use image::GrayImage;
 use kurbo::{Point, Vec2};
 
 /// Markers are looked for at no more than this size.
 const SEARCH_SIDE: usize = 1700;
-const MOST_CANDIDATES: usize = 7;
+/// Those of six pages.
+const MOST_CANDIDATES: usize = 24;
 const LEAST_CORE_PIXELS: usize = 20;
 
 /// A small copy of a photo.
 pub(crate) struct Overview {
     grey: Plane,
     factor: usize,
+}
+
+/// In the photo's pixels.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Marker {
+    pub(crate) centre: Point,
+    /// Of its core.
+    pub(crate) area: f64,
 }
 
 struct Blob {
@@ -57,13 +66,11 @@ impl Overview {
         Self { grey: Plane::from_fn(width / factor, height / factor, block), factor }
     }
 
-    /// The centres, in the photo's pixels, of the largest things that look like markers.
-    pub(crate) fn markers(&self) -> Vec<Point> {
+    /// The largest things that look like markers.
+    pub(crate) fn markers(&self) -> Vec<Marker> {
         let Plane { width, values } = &self.grey;
-        let darkness = self
-            .grey
-            .clone()
-            .darkness(&self.grey.smoothed().closed((values.len() / width).max(*width) / 40 + 1));
+        let paper = self.grey.smoothed().closed((values.len() / width).max(*width) / 40 + 1);
+        let darkness = paper.zip(&self.grey, |paper, grey| (paper - grey) / paper.max(16.0));
         let found = islands(*width, darkness.values.iter().map(|&darkness| darkness > 0.4).collect());
         let blobs = Vec::from_iter(
             found.filter(|pixels| pixels.len() >= LEAST_CORE_PIXELS).map(|pixels| Blob::new(&pixels, *width)),
@@ -90,7 +97,10 @@ impl Overview {
         cores
             .iter()
             .take(MOST_CANDIDATES)
-            .map(|core| (core.centre.to_vec2() * self.factor as f64).to_point())
+            .map(|core| Marker {
+                centre: (core.centre.to_vec2() * self.factor as f64).to_point(),
+                area: core.area * self.factor.pow(2) as f64,
+            })
             .collect()
     }
 

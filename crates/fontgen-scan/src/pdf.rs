@@ -1,7 +1,7 @@
 //! Draws the form.
 
 use crate::layout::{self, BOXES, FORM, LINE_DARKNESS, LINE_WIDTH, MARKERS, RADII};
-use crate::{Paper, code};
+use crate::{Language, Paper, code};
 use fontgen_data::{Rasteriser, Rendered, read_limited};
 use kurbo::{Circle, PathEl, Point, Rect, Shape, Size};
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Ref, Str};
@@ -17,7 +17,12 @@ const ADVICE: [&str; 3] = [
     "Photograph it flat, with all four markers.",
 ];
 
-pub(crate) fn write(characters: &[char], paper: Paper, labels: &Rasteriser) -> Vec<u8> {
+pub(crate) fn write(
+    characters: &[char],
+    language: Option<Language>,
+    paper: Paper,
+    labels: &Rasteriser,
+) -> Vec<u8> {
     let sheet = match paper {
         Paper::A4 => Size::new(210.0, 297.0),
         Paper::Letter => Size::new(215.9, 279.4),
@@ -45,7 +50,7 @@ pub(crate) fn write(characters: &[char], paper: Paper, labels: &Rasteriser) -> V
             image.color_space().device_gray();
         }
         let (contents, title) = (next.bump(), format!("fontgen, page {} of {}", number + 1, pages.len()));
-        pdf.stream(contents, &draw(characters, &labels, sheet, &title).finish());
+        pdf.stream(contents, &draw(characters, language, &labels, sheet, &title).finish());
         let mut page = pdf.page(page);
         let [width, height] = [sheet.width, sheet.height].map(|mm| (mm * POINTS_PER_MM) as f32);
         page.parent(tree).media_box(pdf_writer::Rect::new(0.0, 0.0, width, height)).contents(contents);
@@ -61,7 +66,13 @@ fn label_name(index: usize) -> String {
     format!("Label{index}")
 }
 
-fn draw(characters: &[char], labels: &[Rendered], sheet: Size, title: &str) -> Content {
+fn draw(
+    characters: &[char],
+    language: Option<Language>,
+    labels: &[Rendered],
+    sheet: Size,
+    title: &str,
+) -> Content {
     let (mut content, margin) = (Content::new(), (sheet - FORM) / 2.0);
     content.transform(
         [1.0, 0.0, 0.0, -1.0, margin.width, sheet.height - margin.height]
@@ -80,7 +91,8 @@ fn draw(characters: &[char], labels: &[Rendered], sheet: Size, title: &str) -> C
     for (marker, centre) in MARKERS.into_iter().enumerate() {
         RADII.iter().for_each(|&radius| add_path(&mut content, Circle::new(centre, radius)));
         content.fill_even_odd();
-        let cells = code::encode(marker, characters.get(marker * code::CHARACTERS..).unwrap_or_default());
+        let cells =
+            code::encode(marker, language, characters.get(marker * code::CHARACTERS..).unwrap_or_default());
         (0..cells.len())
             .filter(|&bit| cells[bit])
             .for_each(|bit| add_path(&mut content, layout::cell(marker, bit)));

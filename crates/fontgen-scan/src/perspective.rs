@@ -1,7 +1,7 @@
 //! Looks at a photographed page as if it lay flat.
 
 use crate::layout::MARKERS;
-use crate::plane::Plane;
+use fontgen_data::paper::Plane;
 use image::GrayImage;
 use kurbo::{Point, Rect, Vec2};
 
@@ -27,13 +27,22 @@ impl<'a> View<'a> {
         turns.iter().all(|turn| turn * turns[0] > 0.0).then_some(Self { photo, origin: a, slopes, tilt })
     }
 
-    /// The grey at a point of the form.
-    pub(crate) fn grey(&self, point: Point) -> f32 {
+    /// Where the photo shows a point of the form.
+    fn seen(&self, point: Point) -> Vec2 {
         let (offset, span) = (point - MARKERS[0], MARKERS[2] - MARKERS[0]);
         let share = Vec2::new(offset.x / span.x, offset.y / span.y);
-        let seen = (self.origin + self.slopes[0] * share.x + self.slopes[1] * share.y)
-            / (1.0 + self.tilt.dot(share));
+        (self.origin + self.slopes[0] * share.x + self.slopes[1] * share.y) / (1.0 + self.tilt.dot(share))
+    }
 
+    /// How many pixels show a square millimetre at a point of the form.
+    pub(crate) fn area(&self, point: Point) -> f64 {
+        let [right, down] = [(1.0, 0.0), (0.0, 1.0)].map(|step| self.seen(point + step) - self.seen(point));
+        right.cross(down).abs()
+    }
+
+    /// The grey at a point of the form.
+    pub(crate) fn grey(&self, point: Point) -> f32 {
+        let seen = self.seen(point);
         let (width, height) = self.photo.dimensions();
         let [(x, across), (y, down)] = [(seen.x, width), (seen.y, height)].map(|(at, size)| {
             let at = (at - 0.5).clamp(0.0, f64::from(size) - 1.001);

@@ -56,6 +56,16 @@ impl Template {
 
     /// A PDF file with each character shown in the face `labels`. The same template gives the same bytes.
     pub fn to_pdf(&self, paper: Paper, labels: &Face) -> Result<Vec<u8>, TemplateError> {
+        self.to_pdf_for(None, paper, labels)
+    }
+
+    /// Like [`to_pdf`](Self::to_pdf). Each page also carries the language of the font that is wanted.
+    pub fn to_pdf_for(
+        &self,
+        language: Option<Language>,
+        paper: Paper,
+        labels: &Face,
+    ) -> Result<Vec<u8>, TemplateError> {
         if !(1..=Self::LIMIT).contains(&self.0.len()) {
             return Err(TemplateError::Count { count: self.0.len(), most: Self::LIMIT });
         }
@@ -63,7 +73,7 @@ impl Template {
         let lacking =
             self.0.iter().filter(|&&character| !rasteriser.has(character) || !code::fits(character));
         match String::from_iter(lacking.take(20)) {
-            none if none.is_empty() => Ok(pdf::write(&self.0, paper, &rasteriser)),
+            none if none.is_empty() => Ok(pdf::write(&self.0, language, paper, &rasteriser)),
             lacking => Err(TemplateError::Unlabelled(lacking)),
         }
     }

@@ -2,6 +2,7 @@ use crate::Common;
 use crate::console::Console;
 use crate::drawing::{Drawing, show_notes};
 use crate::own_parts::{OwnPartsOptions, show_origins};
+use crate::trust::TrustOption;
 use fontgen_data::NamedSet;
 use fontgen_pipeline::{Job, generate};
 use std::path::PathBuf;
@@ -20,7 +21,8 @@ use std::path::PathBuf;
     3. fontgen generate photo.jpg -o me.ttf --proof me.html"
 )]
 pub(crate) struct Arguments {
-    /// Pictures named by their character (永.png, U+6C38.png), photos of a template, folders of either, or a font
+    /// Pictures named by their character (永.png, U+6C38.png), photos of a template, pages with their text in a .txt
+    /// file beside them, folders of those, or a font
     #[arg(required = true)]
     references: Vec<PathBuf>,
     /// What to write: .ttf, .woff2, .ufo, or a folder of pictures
@@ -30,15 +32,22 @@ pub(crate) struct Arguments {
     #[arg(long)]
     unlabelled: bool,
     #[command(flatten)]
+    trust: TrustOption,
+    #[command(flatten)]
     own_parts: OwnPartsOptions,
     #[command(flatten)]
     drawing: Drawing,
 }
 
 pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> crate::Result {
-    let Arguments { references, output, unlabelled, own_parts, drawing } = arguments;
+    let Arguments { references, output, unlabelled, trust, own_parts, drawing } = arguments;
     let job = drawing.job(
-        Job { unlabelled, own_parts: own_parts.choice(), ..Job::new(references, output) },
+        Job {
+            unlabelled,
+            trust: trust.choice(),
+            own_parts: own_parts.choice(),
+            ..Job::new(references, output)
+        },
         NamedSet::for_sentences,
         common,
     )?;

@@ -1,6 +1,7 @@
 use crate::Common;
 use crate::console::Console;
 use crate::drawing::{Drawing, show_notes};
+use crate::trust::TrustOption;
 use fontgen_data::{NamedSet, has_extension, visible_characters};
 use fontgen_pipeline::{Between, Job, mix};
 use std::path::PathBuf;
@@ -29,6 +30,8 @@ pub(crate) struct Arguments {
     #[arg(long)]
     unlabelled: bool,
     #[command(flatten)]
+    trust: TrustOption,
+    #[command(flatten)]
     drawing: Drawing,
 }
 
@@ -37,10 +40,14 @@ fn pair(text: &str) -> Result<[char; 2], &'static str> {
 }
 
 pub(crate) fn run(arguments: Arguments, common: &Common, console: &Console) -> crate::Result {
-    let Arguments { references, other, between, shares, output, unlabelled, drawing } = arguments;
+    let Arguments { references, other, between, shares, output, unlabelled, trust, drawing } = arguments;
     let expand =
         if has_extension(&output, &["png"]) { NamedSet::characters } else { NamedSet::for_sentences };
-    let job = drawing.job(Job { unlabelled, ..Job::new([references], output) }, expand, common)?;
+    let job = drawing.job(
+        Job { unlabelled, trust: trust.choice(), ..Job::new([references], output) },
+        expand,
+        common,
+    )?;
     let between = other.map_or(Between::Characters(between), |other| Between::Styles(vec![other]));
     let summary = mix(&job, &between, &shares, console.listener())?;
     show_notes(&summary, console);

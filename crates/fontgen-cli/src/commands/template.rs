@@ -2,7 +2,8 @@ use crate::characters::Characters;
 use crate::choice::choice;
 use crate::console::Console;
 use crate::drawing::show_left_out;
-use fontgen_data::NamedSet;
+use crate::trust::TrustOption;
+use fontgen_data::{NamedSet, has_extension};
 use fontgen_pipeline::{Language, Paper, Selection, Share, Template, TemplateJob, make_template};
 use std::path::PathBuf;
 
@@ -16,13 +17,13 @@ const SCRIPTS: [(&str, Language); 6] = [
 ];
 const PAPERS: [(&str, Paper); 2] = [("a4", Paper::A4), ("letter", Paper::Letter)];
 
-/// Write a PDF to print, fill in by hand and photograph
+/// Write a form to print, fill in by hand and photograph
 #[derive(clap::Args)]
 #[command(after_help = "A choice of characters takes the place of those that fontgen would choose.\n\n\
     Example:\n  fontgen template --latin -o sheet.pdf\n  fontgen generate photos/ -o me.ttf\n  \
     fontgen template --after photos/ -o more.pdf")]
 pub(crate) struct Arguments {
-    /// The .pdf file to write
+    /// What to write: .pdf to print, .png for a tablet, or .txt to copy onto any paper
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// What to write. Japanese adds a page of kana. han is simplified, and hangul is korean
@@ -39,6 +40,8 @@ pub(crate) struct Arguments {
     #[arg(long, requires = "after")]
     unlabelled: bool,
     #[command(flatten)]
+    trust: TrustOption,
+    #[command(flatten)]
     characters: Characters,
     /// Add two pages of Latin letters, digits and punctuation
     #[arg(long)]
@@ -51,11 +54,12 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
-    let Arguments { output, script, count, after, unlabelled, characters, latin, paper, overwrite } =
+    let Arguments { output, script, count, after, unlabelled, trust, characters, latin, paper, overwrite } =
         arguments;
     let job = TemplateJob {
         after,
         unlabelled,
+        trust: trust.choice(),
         language: script,
         count,
         characters: characters.resolve(NamedSet::characters)?,
@@ -70,12 +74,18 @@ pub(crate) fn run(arguments: Arguments, console: &Console) -> crate::Result {
         show_shares(selection, summary.written.len(), console);
     }
     let pages = summary.template.pages();
-    console.result(format_args!(
-        "{}: {} boxes on {pages} page{}",
-        job.output.display(),
-        summary.template.0.len(),
-        if pages == 1 { "" } else { "s" }
-    ));
+    let files = Vec::from_iter(summary.files.iter().map(|path| path.display().to_string())).join(", ");
+    let count = summary.template.0.len();
+    if has_extension(&job.output, &["txt"]) {
+        console.result(format_args!(
+            "{files}: {count} characters. Copy them onto paper, and give its photo the same name"
+        ));
+    } else {
+        console.result(format_args!(
+            "{files}: {count} boxes on {pages} page{}",
+            if pages == 1 { "" } else { "s" }
+        ));
+    }
     Ok(())
 }
 

@@ -23,7 +23,10 @@ fn generate_prints_its_result_and_notes_apart() {
         status == 0 && printed.starts_with("fonts/我的.ttf: \"我的\", 97 characters"),
         "{printed}{notes}"
     );
-    assert!(notes.lines().count() == 1 && notes.contains('😀'), "{notes}");
+    assert!(
+        notes.lines().count() == 2 && notes.contains('😀') && notes.contains("region: mainland"),
+        "{notes}"
+    );
     assert_eq!(workspace.run(&format!("{arguments} --quiet")), (0, printed, String::new()));
     assert!(workspace.succeed("info fonts/我的.ttf").contains("ascii: 94 of 94"));
 }

@@ -73,6 +73,11 @@ impl NamedSet {
         ("ext-a", Self::ExtensionA),
     ];
 
+    /// Its name, such as `gb2312`.
+    pub fn name(self) -> &'static str {
+        Self::ALL.iter().find(|(_, set)| *set == self).map_or("", |(name, _)| name)
+    }
+
     pub(crate) fn names() -> String {
         Self::ALL.map(|(name, _)| name).join(", ")
     }
@@ -132,13 +137,18 @@ impl NamedSet {
         10 * own.intersection(characters).count() >= 9 * own.len()
     }
 
-    /// The national set that holds most of `samples`. Simplified Chinese wins a tie.
+    /// The national set that holds most of `samples`. One stray character among several does not decide, and
+    /// simplified Chinese wins a tie.
     pub fn usual_for(samples: &CharSet) -> Self {
-        let held = |set: &Self| set.for_sentences().intersection(samples).count();
-        [Self::Ks2350, Self::Jis0208, Self::Big5, Self::Gb2312]
+        let letters =
+            CharSet::from_iter(samples.iter().copied().filter(|&sample| Script::of(sample).is_some()));
+        let held = |set: Self| (set, set.for_sentences().intersection(&letters).count());
+        let others = [Self::Big5, Self::Jis0208, Self::Ks2350].map(held);
+        let is_better = |count: usize, best: usize| count > best + 1 || count > 2 * best;
+        others
             .into_iter()
-            .max_by_key(held)
-            .unwrap_or(Self::Gb2312)
+            .fold(held(Self::Gb2312), |best, other| if is_better(other.1, best.1) { other } else { best })
+            .0
     }
 }
 

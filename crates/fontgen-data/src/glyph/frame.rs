@@ -35,6 +35,21 @@ impl Bounds {
         self.width().max(self.height())
     }
 
+    /// The left and right edges for axis 0, and the top and bottom ones for axis 1.
+    pub fn along(self, axis: usize) -> [f32; 2] {
+        [[self.left, self.right], [self.top, self.bottom]][axis]
+    }
+
+    /// Around both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
     /// The middle, as `[x, y]`.
     pub fn centre(self) -> [f32; 2] {
         [(self.left + self.right) / 2.0, (self.top + self.bottom) / 2.0]

@@ -54,6 +54,12 @@ impl Sheet {
         Ok(())
     }
 
+    /// A page that shows a picture.
+    pub fn showing(mut picture: GrayImage) -> Self {
+        imageops::invert(&mut picture);
+        Self(picture)
+    }
+
     /// A page that is one glyph.
     pub fn of(glyph: &Glyph) -> Self {
         Self(glyph.to_image())
@@ -92,7 +98,5 @@ impl Sheet {
 fn is_own_sheet(path: &Path) -> Option<bool> {
     let picture = Picture::at(path).filter(|picture| picture.character().is_none())?;
     let bytes = read_limited(path, 512).ok()?;
-    let mut pixels = picture.grey(u32::MAX).ok()?;
-    imageops::invert(&mut pixels);
-    Some(Sheet(pixels).to_png().ok()? == bytes)
+    Some(Sheet::showing(picture.grey(u32::MAX).ok()?).to_png().ok()? == bytes)
 }

@@ -2,7 +2,7 @@
 
 use super::Split;
 use crate::files::visible_entries;
-use crate::references::picture::is_picture;
+use crate::picture::is_raster;
 use crate::{DataError, Script, has_extension, read_text};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -97,7 +97,7 @@ fn search(folder: &Path, found: &mut Found) -> Result<(), DataError> {
         return Ok(());
     }
     let entries = visible_entries(folder)?;
-    if entries.iter().any(|path| is_picture(path) && !path.is_dir()) {
+    if entries.iter().any(|path| is_raster(path) && !path.is_dir()) {
         found.picture_folders.push(DatasetFont::new(folder.to_owned()));
     }
     for path in entries {

@@ -3,7 +3,8 @@
 use super::flaws::Rendering;
 use crate::charset::is_visible;
 use crate::glyph::frame::Frame;
-use crate::references::{Drawing, label, picture, pictures_in};
+use crate::picture;
+use crate::references::{Drawing, label, rasters_in};
 use crate::{CharSet, DataError, Pack, Placement, Rendered, read_text};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -28,7 +29,7 @@ pub(super) type Pictures = BTreeMap<char, PathBuf>;
 impl Labelling {
     /// The pictures of each folder. Of two with one character, the first counts.
     pub(super) fn list(&self, folders: &[&Path]) -> Result<Vec<Pictures>, DataError> {
-        let folders = folders.iter().map(|folder| pictures_in(folder)).collect::<Result<Vec<_>, _>>()?;
+        let folders = folders.iter().map(|folder| rasters_in(folder)).collect::<Result<Vec<_>, _>>()?;
         let numbered = match self {
             Self::Numbered(file) => numbered_characters(file, &folders)?,
             _ => Vec::new(),

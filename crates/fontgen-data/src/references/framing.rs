@@ -1,7 +1,7 @@
 //! Brings drawings onto the normalised canvas.
 
 use super::References;
-use super::ink::Drawing;
+use super::drawing::Drawing;
 use crate::glyph::frame::Frame;
 use crate::sampling::median;
 use crate::{Glyph, Script, is_mark};
@@ -20,19 +20,33 @@ pub(super) fn normalise(drawings: &[(char, Drawing)]) -> Vec<(char, Glyph)> {
     for (_, drawing) in drawings.iter().filter(|(character, _)| Script::of(*character).is_some()) {
         same_size.entry(drawing.picture_size).or_default().push(drawing);
     }
-    let common: BTreeMap<_, _> = same_size.iter().map(|(size, group)| (size, common_frame(group))).collect();
+    let shared =
+        |group: &[&Drawing]| common_frame(group).zip(median(group.iter().map(|drawing| drawing.pen)));
+    let common: BTreeMap<_, _> = same_size.iter().map(|(size, group)| (size, shared(group))).collect();
 
     let place = |&(character, ref drawing): &(char, Drawing)| {
-        let mut own = drawing.own_frame();
-        let shared = common.get(&drawing.picture_size).copied().flatten();
-        if let Some(shared) = shared.filter(|_| is_mark(character)) {
-            own.size = own.size.max(shared.size / MOST_MARK_ENLARGEMENT);
-        }
-        // Only CJK letters have a place in the frame: anything else is centred, like its guide.
-        let shared = shared.filter(|&shared| Script::of(character).is_some() && agree(own, shared));
-        (character, drawing.glyph(shared.unwrap_or(own).containing(drawing.bounds), References::SIDE))
+        let frame = match common.get(&drawing.picture_size) {
+            Some(&Some((shared, pen))) => frame(character, drawing, shared, pen),
+            _ => drawing.own_frame(),
+        };
+        (character, drawing.glyph(frame.containing(drawing.bounds), References::SIDE))
     };
     drawings.par_iter().map(place).collect()
+}
+
+/// For a drawing among others that have a `shared` frame, and a `pen` of this width.
+fn frame(character: char, drawing: &Drawing, shared: Frame, pen: f32) -> Frame {
+    let own = drawing.own_frame();
+    let pen_error = |size: f32| (drawing.pen / size * shared.size / pen).ln().abs();
+    match Script::of(character) {
+        Some(_) if agree(own, shared) => shared,
+        // A small 一 is not enlarged, pen and all. A picture from further away is.
+        Some(_) if pen_error(shared.size) < pen_error(own.size) => Frame { size: shared.size, ..own },
+        None if is_mark(character) => {
+            Frame { size: own.size.max(shared.size / MOST_MARK_ENLARGEMENT), ..own }
+        }
+        _ => own,
+    }
 }
 
 /// The frame that pictures of one size share, if they do.

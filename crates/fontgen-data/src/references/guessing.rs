@@ -1,6 +1,6 @@
 //! Pseudo labels: which character a picture shows, where its name does not say.
 
-use super::{ink, picture};
+use super::vetting;
 use crate::{CharSet, DataError, NamedSet, Observer, Recogniser, Sources, map_ahead};
 use std::path::PathBuf;
 
@@ -28,7 +28,7 @@ pub(super) fn characters(
     let recogniser = Recogniser::of_common_letters(guides, observer)?;
     let guess = |path: &PathBuf| {
         observer.check()?;
-        let drawing = ink::find(&picture::read(path)?, ANY_LETTER, None).ok();
+        let drawing = vetting::read(path, ANY_LETTER, None)?.ok();
         Ok(drawing
             .and_then(|drawing| recogniser.read(&drawing.glyph(drawing.own_frame(), 128)))
             .unwrap_or(ANY_LETTER))

@@ -13,7 +13,10 @@ pub(crate) fn character(path: &Path) -> Result<char, DataError> {
 fn parse(stem: &str) -> Option<char> {
     let label = without_copy_mark(stem);
     if label.nfc().count() == 1 {
-        return characters_in(label).pop_first();
+        return characters_in(label).pop_first().map(unified);
+    }
+    if let Some(character) = after_counter(label) {
+        return Some(character);
     }
     let lower = label.to_ascii_lowercase();
     if let Some(digits) = ["u+", "uni", "0x", "u"].iter().find_map(|prefix| lower.strip_prefix(prefix)) {
@@ -22,6 +25,24 @@ fn parse(stem: &str) -> Option<char> {
     // A bare number may be a counter or a decimal code, so it must be unmistakably a CJK letter.
     let may_be_decimal = label.len() > 4 && label.bytes().all(|byte| byte.is_ascii_digit());
     code_point(label).filter(|&character| Script::of(character).is_some() && !may_be_decimal)
+}
+
+/// As in `001_永`.
+fn after_counter(label: &str) -> Option<char> {
+    let rest =
+        label.strip_prefix(|c: char| c.is_ascii_digit())?.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = rest.trim_start_matches([' ', '_', '-', '.']);
+    let character = characters_in(rest).pop_first().filter(|_| rest.nfc().count() == 1).map(unified);
+    character.filter(|&character| Script::of(character).is_some())
+}
+
+/// Text that is copied from a PDF often has Kangxi radicals, such as U+2F54, in place of the same characters.
+fn unified(character: char) -> char {
+    if ('\u{2F00}'..='\u{2FD5}').contains(&character) {
+        character.nfkc().next().unwrap_or(character)
+    } else {
+        character
+    }
 }
 
 /// Drops what file managers and browsers add to a copy's name.
@@ -52,12 +73,28 @@ mod tests {
         {
             assert_eq!(parse(stem), Some('永'), "{stem}");
         }
-        for stem in ["永 2", "永 copy", "永 - Copy (3)", "永 - 副本", "永のコピー", "永_1", "6C38 (1)"]
-        {
+        for stem in [
+            "永 2",
+            "永 copy",
+            "永 - Copy (3)",
+            "永 - 副本",
+            "永のコピー",
+            "永_1",
+            "6C38 (1)",
+            "001_永",
+            "12 永 (1)",
+            "3.永",
+        ] {
             assert_eq!(parse(stem), Some('永'), "{stem}");
         }
-        let others =
-            [("\u{1112}\u{1161}\u{11AB}", '한'), ("5929", '天'), ("U+20BB7", '𠮷'), ("\u{F900}", '\u{F900}')];
+        let others = [
+            ("\u{1112}\u{1161}\u{11AB}", '한'),
+            ("5929", '天'),
+            ("\u{2F54}", '水'),
+            ("U+2F54", '\u{2F54}'),
+            ("U+20BB7", '𠮷'),
+            ("\u{F900}", '\u{F900}'),
+        ];
         for (stem, character) in others.into_iter().chain([("A", 'A'), ("u", 'u'), ("(", '('), ("の", 'の')])
         {
             assert_eq!(parse(stem), Some(character), "{stem}");
@@ -73,6 +110,8 @@ mod tests {
             "10",
             "27704",
             "2024-01-01",
+            "1a",
+            "2 扫描",
             "scan",
             "扫描",
             "永 远",

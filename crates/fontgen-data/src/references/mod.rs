@@ -1,26 +1,29 @@
 //! The user's sample glyphs, from pictures or from a font.
 
+mod drawing;
+mod folders;
 mod framing;
 mod guessing;
-mod ink;
 pub(crate) mod label;
-mod levels;
-pub(crate) mod picture;
+mod left_out;
 mod picture_set;
+mod reading;
 mod reference;
+mod vetting;
 
-pub(crate) use ink::Drawing;
-pub use picture::{Picture, picture_name};
+pub(crate) use drawing::Drawing;
+pub(crate) use folders::{any_rasters_in, rasters_in};
+pub use left_out::LeftOut;
 pub use picture_set::{PictureSet, list_pictures};
 pub use reference::Reference;
+pub use vetting::Trust;
 
-use crate::files::visible_entries;
-use crate::{CharSet, DataError, Face, Glyph, NamedSet, Observer, Script, Sources, map_ahead, spread};
+use crate::{CharSet, DataError, Face, Glyph, NamedSet, Observer, Picture, Script, Sources, spread};
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use vetting::Input;
 
-const LIMIT: usize = 4000;
 /// Glyphs taken from a font that is given as a reference.
 const FONT_SAMPLES: usize = 64;
 
@@ -29,7 +32,7 @@ const FONT_SAMPLES: usize = 64;
 pub struct References {
     /// As they are loaded, each is [`References::SIDE`] pixels wide.
     pub glyphs: BTreeMap<char, Glyph>,
-    /// Pictures that do not go into a font. A second one of a character still gives strokes to handwriting.
+    /// What does not go into a font. A second picture of a character still gives strokes to handwriting.
     pub left_out: Vec<LeftOut>,
     /// The fonts that glyphs were taken from.
     pub fonts: Vec<Face>,
@@ -48,15 +51,8 @@ pub struct CutOut {
     pub character: char,
     /// Of any size. Those of one size share their frame, as pictures do.
     pub glyph: Glyph,
-}
-
-/// A picture that was not used.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LeftOut {
-    /// The file.
-    pub path: PathBuf,
-    /// Why, such as "it is blank".
-    pub reason: &'static str,
+    /// Whether it has been compared with its character already.
+    pub is_checked: bool,
 }
 
 impl References {
@@ -67,19 +63,13 @@ impl References {
     ///
     /// `guides` show how large each character should be and where it sits. Pictures that share a
     /// frame keep their sizes and places relative to each other, and any other is fitted to its guide.
+    /// A picture that does not look like its character in those fonts is left out.
     pub fn load(paths: &[PathBuf], guides: &Sources) -> Result<Self, DataError> {
-        Ok(Self::gather(&Self::files(paths)?, Vec::new(), false, guides, &Observer::default())?.0)
-    }
-
-    /// `paths`, with each folder replaced by its pictures.
-    pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, DataError> {
-        let each =
-            paths.iter().map(|path| if path.is_dir() { pictures_in(path) } else { Ok(vec![path.clone()]) });
-        let files = each.collect::<Result<Vec<_>, _>>()?.concat();
-        match files.iter().filter(|path| picture::is_picture(path)).count() {
-            count if count > LIMIT => Err(DataError::TooManyReferences { count, limit: LIMIT }),
-            _ => Ok(files),
-        }
+        let (files, trust) = (Self::files(paths)?, Trust::default());
+        let (mut references, _) =
+            Self::gather(&files, Vec::new(), false, &trust, guides, &Observer::default())?;
+        references.left_out.extend(Self::unread(paths)?);
+        Ok(references)
     }
 
     /// Like [`load`](Self::load), from [`files`](Self::files) and from ink that is already cut out.
@@ -90,11 +80,12 @@ impl References {
         files: &[PathBuf],
         cut_outs: Vec<CutOut>,
         unlabelled: bool,
+        trust: &Trust,
         guides: &Sources,
         observer: &Observer,
     ) -> Result<(Self, BTreeMap<char, PathBuf>), DataError> {
         let (mut pictures, fonts): (Vec<_>, Vec<_>) =
-            files.iter().cloned().partition(|path| picture::is_picture(path));
+            files.iter().cloned().partition(|path| Picture::at(path).is_some());
         let first = files.iter().chain(cut_outs.iter().map(|cut| &cut.path)).next().cloned();
         let mut references = Self::default();
         for path in &fonts {
@@ -106,16 +97,16 @@ impl References {
             true => guessing::characters(&pictures, guides, observer)?,
             false => pictures.iter().map(|path| label::character(path)).collect::<Result<_, _>>()?,
         };
-        let cut_outs =
-            cut_outs.into_iter().map(|CutOut { path, character, glyph }| (path, character, Some(glyph)));
         // A picture goes before a box, since it was most likely given to replace it.
-        let inputs = pictures
-            .iter()
-            .cloned()
-            .zip(characters)
-            .map(|(path, character)| (path, character, None))
-            .chain(cut_outs);
-        let mut used = references.add_drawings(inputs.collect(), guides, observer)?;
+        let inputs =
+            pictures.iter().zip(characters).map(|(path, character)| Input::Picture(path.clone(), character));
+        let inputs = Vec::from_iter(inputs.chain(cut_outs.into_iter().map(Input::CutOut)));
+        let is_trusted = |input: &Input| match input {
+            Input::Picture(_, character) => unlabelled || trust.covers(*character),
+            Input::CutOut(cut) => cut.is_checked || trust.covers(cut.character),
+        };
+        let drawings = vetting::drawings(&inputs, is_trusted, guides, observer)?;
+        let mut used = references.add_drawings(inputs.iter().zip(drawings));
         let guessed = BTreeSet::from_iter(pictures.into_iter().filter(|_| unlabelled));
         used.retain(|_, path| guessed.contains(path));
 
@@ -123,7 +114,7 @@ impl References {
             return Ok((references, used));
         }
         Err(match references.left_out.pop() {
-            Some(LeftOut { path, reason }) => DataError::NothingLeft { path, reason },
+            Some(LeftOut { path, reason, .. }) => DataError::NothingLeft { path, reason },
             None => DataError::NoCjkReference { path: first.unwrap_or_default() },
         })
     }
@@ -160,44 +151,22 @@ impl References {
         Ok(())
     }
 
-    /// Each input is a picture to read, unless its ink is there already. Gives the files that were used.
-    fn add_drawings(
+    /// Gives the files that were used.
+    fn add_drawings<'a>(
         &mut self,
-        inputs: Vec<(PathBuf, char, Option<Glyph>)>,
-        guides: &Sources,
-        observer: &Observer,
-    ) -> Result<BTreeMap<char, PathBuf>, DataError> {
-        let guides =
-            guides.render(&Vec::from_iter(inputs.iter().map(|(_, character, _)| *character)), 128)?;
-        let inputs = Vec::from_iter(inputs.into_iter().zip(guides));
-        let read = map_ahead(&inputs, |((path, character, ink), guide)| {
-            observer.check()?;
-            let guide = guide.as_ref().map(|(_, guide)| &guide.glyph);
-            let drawing = match ink {
-                Some(ink) => Drawing::of_glyph(ink, guide).ok_or("a box holds only a speck"),
-                None => ink::find(&picture::read(path)?, *character, guide),
-            };
-            Ok::<_, DataError>((path.clone(), *character, drawing))
-        });
-
+        vetted: impl Iterator<Item = (&'a Input, Result<Drawing, &'static str>)>,
+    ) -> BTreeMap<char, PathBuf> {
         let (mut drawings, mut used) = (Vec::new(), BTreeMap::new());
-        for result in read {
-            match result? {
-                (path, _, Err(reason)) => self.left_out.push(LeftOut { path, reason }),
-                (path, character, Ok(drawing)) => {
-                    drawings.push((character, drawing));
-                    match used.entry(character) {
-                        Entry::Vacant(first) => _ = first.insert(path),
-                        Entry::Occupied(_) => {
-                            self.left_out
-                                .push(LeftOut { path, reason: "another picture shows the same character" });
-                        }
-                    }
+        for (input, vetted) in vetted {
+            match (&vetted, used.entry(input.character())) {
+                (Err(reason), _) => self.left_out.push(input.left_out(reason)),
+                (Ok(_), Entry::Vacant(first)) => _ = first.insert(input.path().to_owned()),
+                (Ok(_), Entry::Occupied(_)) => {
+                    self.left_out.push(input.left_out("another picture shows the same character"));
                 }
             }
+            drawings.extend(vetted.map(|drawing| (input.character(), drawing)));
         }
-        // A page that was photographed twice is named once.
-        self.left_out.dedup();
         let mut seen = BTreeSet::new();
         for (character, glyph) in framing::normalise(&drawings) {
             if seen.insert(character) {
@@ -206,18 +175,6 @@ impl References {
                 self.repeats.push(Reference::new(character, glyph));
             }
         }
-        Ok(used)
+        used
     }
-}
-
-pub(crate) fn any_pictures_in(folder: &Path) -> Result<Vec<PathBuf>, DataError> {
-    let mut paths = visible_entries(folder)?;
-    paths.retain(|path| picture::is_picture(path) && !path.is_dir());
-    Ok(paths)
-}
-
-/// Refuses a folder without any.
-pub(crate) fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>, DataError> {
-    let paths = any_pictures_in(folder)?;
-    if paths.is_empty() { Err(DataError::NoPictures { path: folder.to_owned() }) } else { Ok(paths) }
 }

@@ -1,8 +1,8 @@
 //! Glyph pictures exactly as another program wrote them, for scoring.
 
 use crate::files::visible_entries;
-use crate::references::{any_pictures_in, label, picture};
-use crate::{DataError, Glyph};
+use crate::references::{any_rasters_in, label};
+use crate::{DataError, Glyph, picture};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +18,7 @@ pub fn list_pictures(folder: &Path) -> Result<PictureSet, DataError> {
     let named =
         subfolders.map(|path| (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path));
     for (name, folder) in named.chain([(String::new(), folder.to_owned())]) {
-        for path in any_pictures_in(&folder)? {
+        for path in any_rasters_in(&folder)? {
             let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             let key = label::character(&path).map_or_else(|_| stem(), String::from);
             if let Some(other) = set.entry(name.clone()).or_default().insert(key, path.clone()) {

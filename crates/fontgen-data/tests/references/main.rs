@@ -1,6 +1,10 @@
 //! Reference pictures as people really bring them.
 
-use fontgen_data::{CutOut, DataError, Face, Glyph, Observer, References, Sources};
+mod formats;
+mod labels;
+mod paper;
+
+use fontgen_data::{CutOut, DataError, Face, Glyph, Observer, References, Sources, Trust};
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, GrayImage, ImageEncoder, Luma, LumaA, Rgb, RgbImage, imageops};
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
@@ -104,8 +108,14 @@ fn a_common_frame_keeps_sizes_relative_to_each_other() {
 #[test]
 fn names_and_clutter_change_nothing() {
     let found = try_load(|folder| {
-        let names =
-            ["永 (1).png", "4e00.png", "u+53e3.PNG", "uni570B.bmp", "道.png", "\u{1112}\u{1161}\u{11AB}.png"];
+        let names = [
+            "永 (1).png",
+            "\u{2F00}.png",
+            "u+53e3.PNG",
+            "uni570B.bmp",
+            "005_道.png",
+            "\u{1112}\u{1161}\u{11AB}.png",
+        ];
         CHARACTERS
             .iter()
             .zip(names)
@@ -243,7 +253,7 @@ fn blank_solid_and_repeated_pictures_are_left_out_and_named() {
     let found = try_load(|folder| {
         add_bad(folder);
         picture('永').save(folder.join("永.png")).unwrap();
-        picture('道').save(folder.join("永 (1).png")).unwrap();
+        drawn(&GUIDES.0[0], '永', 256).save(folder.join("永 (1).png")).unwrap();
     });
     let found = found.unwrap();
     let mut names = Vec::from_iter(
@@ -283,7 +293,7 @@ fn unusable_files_are_refused_with_their_name_and_what_to_do() {
         ("大.png", &huge, "100000 × 100000 pixels is over the limit"),
         ("断.png", &whole[..whole.len() / 2], "Save it again"),
         ("空.png", b"", "Save it again"),
-        ("果.HEIC", whole, "Export it as JPEG"),
+        ("果.HEIC", &include_bytes!("../pictures/photo.heic")[..300], "Export it as JPEG"),
         ("U+D800.png", whole, "Name it like"),
     ];
     for (name, bytes, advice) in cases {
@@ -334,9 +344,11 @@ fn a_small_mark_in_a_box_is_neither_dropped_nor_blown_up() {
         )
     };
     let boxes = letters.chain([('.', square(4)), ('，', square(20))]);
-    let cut_outs =
-        boxes.map(|(character, glyph)| CutOut { path: "page.jpg".into(), character, glyph }).collect();
-    let (references, _) = References::gather(&[], cut_outs, false, &GUIDES, &Observer::default()).unwrap();
+    let cut_outs = boxes
+        .map(|(character, glyph)| CutOut { path: "page.jpg".into(), character, glyph, is_checked: false })
+        .collect();
+    let (references, _) =
+        References::gather(&[], cut_outs, false, &Trust::default(), &GUIDES, &Observer::default()).unwrap();
     for (mark, side) in [('.', 4.0), ('，', 20.0)] {
         let enlargement = references.glyphs[&mark].bounds().unwrap().span() * 260.0 / side;
         assert!((1.0..1.8).contains(&enlargement), "{mark}: {enlargement}");
