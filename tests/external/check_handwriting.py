@@ -122,7 +122,7 @@ class Photos(Case):
             self.assertEqual([tuple(map(round, page.get_size())) for page in pdf], [size] * pages)
         self.assert_refused(["😀"], "template", "--text", "永😀", "-o", "refused.pdf")
         self.assert_refused(["not 0"], "template", "--count", "0", "-o", "refused.pdf")
-        self.assert_refused([".pdf"], "template", "-o", "refused.png")
+        self.assert_refused([".pdf"], "template", "-o", "refused.jpg")
 
 
 if __name__ == "__main__":

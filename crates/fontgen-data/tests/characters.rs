@@ -63,6 +63,10 @@ fn samples_pick_their_own_national_set() {
         ("永說這", NamedSet::Big5),
         ("永あ", NamedSet::Jis0208),
         ("한글", NamedSet::Ks2350),
+        ("國", NamedSet::Big5),
+        ("直骨海あ", NamedSet::Gb2312),
+        ("直骨海們", NamedSet::Gb2312),
+        ("海們國這あ", NamedSet::Big5),
     ];
     for (samples, set) in cases {
         assert_eq!(NamedSet::usual_for(&characters_in(samples)), set);

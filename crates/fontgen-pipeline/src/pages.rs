@@ -33,8 +33,15 @@ enum Found {
     Other,
     /// Each of its pages, searched for a template.
     Scanned(Vec<Result<Vec<Entry>, ScanError>>),
-    /// Ordinary paper: what could be cut from it, and the characters of its text.
-    Manuscript(BTreeMap<char, Cut>, CharSet),
+    Manuscript(Manuscript),
+}
+
+/// Ordinary paper.
+struct Manuscript {
+    cuts: BTreeMap<char, Cut>,
+    text: CharSet,
+    /// The numbers of the pages that gave nothing.
+    unread: Vec<usize>,
 }
 
 /// How references are to be read.
@@ -67,7 +74,7 @@ impl Reader<'_, '_> {
                     Found::Scanned(pages) => {
                         pages.iter().flatten().flatten().filter(|entry| entry.glyph.is_some()).count()
                     }
-                    Found::Manuscript(cuts, _) => cuts.len(),
+                    Found::Manuscript(manuscript) => manuscript.cuts.len(),
                     Found::Other => 0,
                 };
                 if count > MOST_BOXES {
@@ -84,7 +91,7 @@ impl Reader<'_, '_> {
             match found {
                 Found::Other => sorted.files.push(path),
                 Found::Scanned(pages) => sorted.add_scanned(path, pages, has_pages, self.unlabelled)?,
-                Found::Manuscript(cuts, text) => manuscripts.push((path, cuts, text)),
+                Found::Manuscript(manuscript) => manuscripts.push((path, manuscript)),
             }
         }
         sorted.add_manuscripts(manuscripts);
@@ -108,8 +115,8 @@ impl Reader<'_, '_> {
             .as_ref()
             .map(|text| Transcript::new(text, &self.catalog.faces(), self.observer))
             .transpose()?;
-        let (mut scanned, mut cuts) = (Vec::new(), BTreeMap::new());
-        for page in picture.pages(WORKING_SIDE)? {
+        let (mut scanned, mut cuts, mut unread) = (Vec::new(), BTreeMap::new(), Vec::new());
+        for (number, page) in (1..).zip(picture.pages(WORKING_SIDE)?) {
             self.observer.check()?;
             let page = page?;
             let found =
@@ -118,12 +125,15 @@ impl Reader<'_, '_> {
                 Some(found) => found
                     .into_iter()
                     .for_each(|(character, cut)| keep_best(&mut cuts, character, cut, |cut| cut.quality)),
-                None => scanned.push(fontgen_scan::scan(&page.into_luma8())),
+                None => {
+                    scanned.push(fontgen_scan::scan(&page.into_luma8()));
+                    unread.push(number);
+                }
             }
         }
         match text {
             Some(text) if !cuts.is_empty() => {
-                Ok(Found::Manuscript(cuts, visible_characters(&text).collect()))
+                Ok(Found::Manuscript(Manuscript { cuts, text: visible_characters(&text).collect(), unread }))
             }
             Some(_) if !scanned.iter().any(Result::is_ok) => {
                 Err(PipelineError::OtherText { path: path.to_owned() })
@@ -133,14 +143,15 @@ impl Reader<'_, '_> {
     }
 }
 
-/// The text of a page. One that only repeats the name of `永.png` is a label.
+/// The text of a page. Beside `永.png`, one without several CJK letters is only a note.
 fn text_beside(path: &Path, picture: Picture) -> Result<Option<String>, PipelineError> {
     let names = ["txt", "TXT"].map(|ending| path.with_extension(ending));
     let mut names = names.into_iter().chain([path.with_added_extension("txt")]);
     let Some(path) = names.find(|name| name.is_file()) else { return Ok(None) };
     let text = read_text(&path)?;
+    let letters = text.chars().filter_map(Script::of).take(2).count();
     match visible_characters(&text).take(Transcript::LIMIT + 1).count() {
-        0 | 1 if picture.character().is_some() => Ok(None),
+        _ if letters < 2 && picture.character().is_some() => Ok(None),
         count if count > Transcript::LIMIT => Err(PipelineError::LongText { path, limit: Transcript::LIMIT }),
         _ => Ok(Some(text)),
     }
@@ -220,9 +231,11 @@ impl Sorted {
     }
 
     /// Takes the best writing of each character, and names those that no page gives.
-    fn add_manuscripts(&mut self, manuscripts: Vec<(PathBuf, BTreeMap<char, Cut>, CharSet)>) {
+    fn add_manuscripts(&mut self, manuscripts: Vec<(PathBuf, Manuscript)>) {
         let (mut best, mut lacking) = (BTreeMap::new(), Vec::new());
-        for (path, cuts, text) in manuscripts {
+        for (path, Manuscript { cuts, text, unread }) in manuscripts {
+            let no_text = LeftOut::new(&path, "the text beside it was not found there");
+            self.left_out.extend(unread.into_iter().map(|number| no_text.clone().on_page(number)));
             lacking.extend(text.into_iter().map(|character| (path.clone(), character)));
             for (character, cut) in cuts {
                 keep_best(&mut best, character, (path.clone(), cut), |(_, cut)| cut.quality);

@@ -144,7 +144,7 @@ impl NamedSet {
             CharSet::from_iter(samples.iter().copied().filter(|&sample| Script::of(sample).is_some()));
         let held = |set: Self| (set, set.for_sentences().intersection(&letters).count());
         let others = [Self::Big5, Self::Jis0208, Self::Ks2350].map(held);
-        let is_better = |count: usize, best: usize| count > best + 1 || count > 2 * best;
+        let is_better = |count: usize, best: usize| count > best + 1 || count >= (2 * best).max(1);
         others
             .into_iter()
             .fold(held(Self::Gb2312), |best, other| if is_better(other.1, best.1) { other } else { best })

@@ -71,8 +71,8 @@ fn grids_and_rules_of_any_colour_are_not_ink() {
     let is_star =
         |x: u32, y: u32| x.abs_diff(y) < 1 || (x + y).abs_diff(299) < 1 || x / 2 == 70 || y / 2 == 70;
     let is_ruled = |x: u32, y: u32| (y + x / 30) % 100 / 3 == 7;
-    let patterns: [(&str, &dyn Fn(u32, u32) -> bool); 3] =
-        [("square", &is_square), ("star", &is_star), ("ruled", &is_ruled)];
+    type Pattern<'a> = &'a dyn Fn(u32, u32) -> bool;
+    let patterns: [(&str, Pattern); 3] = [("square", &is_square), ("star", &is_star), ("ruled", &is_ruled)];
     let inks = [
         (BLACK, [220, 70, 70]),
         (PENCIL, [130, 160, 210]),

@@ -47,7 +47,7 @@ impl Transcript {
     /// The most characters.
     pub const LIMIT: usize = 10_000;
 
-    /// `fonts` show how its characters look. Spaces and line breaks do not matter. Text past the limit is ignored.
+    /// `fonts` show how its characters look. Spaces and line breaks do not matter. Text past [`LIMIT`](Self::LIMIT) is ignored.
     pub fn new(text: &str, fonts: &Sources, observer: &Observer) -> Result<Self, DataError> {
         let text = Vec::from_iter(visible_characters(text).take(Self::LIMIT));
         let check = LabelCheck::new(fonts, &text.iter().copied().collect(), observer)?;

@@ -76,7 +76,7 @@ fn rows(ink: &Plane) -> Vec<Row> {
     }
     let crests = density.clone().most(Y, 4).zip(&density, |most, own| if own >= most { own } else { 0.0 });
     let usual = quantile(crests.values.iter().copied().filter(|&crest| crest > 0.01), 0.7);
-    let crests = crests.smoothed_along(Y).map(|crest| (2.0 * crest / usual).min(1.0));
+    let crests = crests.smoothed_along(Y).map(|crest| (2.0 * crest / usual.max(0.01)).min(1.0));
     let stretch = |start: usize| {
         let columns = start..crests.width.min(start + STRETCH);
         Vec::from_iter(
@@ -87,7 +87,7 @@ fn rows(ink: &Plane) -> Vec<Row> {
     let mut rewards = Vec::from_iter((0..crests.width).step_by(STRETCH).map(stretch));
 
     let (mut rows, near) = (Vec::new(), (LEAST_PITCH / CELL as f32) as usize);
-    while usual > 0.0 {
+    loop {
         let path = best_path(rewards.clone(), 1, 0.15);
         if path.iter().zip(&rewards).map(|(&y, rewards)| rewards[y].max(0.0)).sum::<f32>() < 0.3 {
             break;
