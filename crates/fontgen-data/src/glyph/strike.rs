@@ -17,7 +17,7 @@ pub(super) fn is_struck(glyph: &Glyph, printed: &[Glyph]) -> bool {
         let ink = fitted(glyph)?;
         Some([false, true].map(|is_rising| diagonal(&ink, is_rising)))
     };
-    let has_cross = |own: [(f32, f32); 2]| own.iter().all(|&(on, beside)| on >= WHOLE && beside < 0.7);
+    let has_cross = |own: [(f32, f32); 2]| own.iter().all(|&(on, beside)| on >= WHOLE && beside < 0.6);
     let is_like_cross =
         |own: [(f32, f32); 2]| own.iter().all(|&(on, beside)| on >= PRINTED && on - beside > 0.45);
     diagonals(glyph).is_some_and(has_cross) && !printed.iter().filter_map(diagonals).any(is_like_cross)

@@ -4,6 +4,7 @@
 //! way that it allows, and the guide chooses.
 
 use super::drawing::{DUST, Drawing};
+use crate::glyph::Shape;
 use crate::paper::{Blot, Border, Pen, Plane, Scale, channels, pen_darkness};
 use crate::{Bounds, Glyph, Recogniser, Script, quantile, spread};
 use image::DynamicImage;
@@ -59,7 +60,7 @@ pub(super) fn find(
 
 /// The reading that is most like the guide. With no guide, only a tight crop keeps everything.
 fn best(cropped: Option<Marks>, open: Option<Marks>, guide: Option<&Glyph>) -> Option<Drawing> {
-    let whole = cropped.and_then(|marks| marks.drawing(guide));
+    let whole = cropped.as_ref().and_then(|marks| marks.drawing(guide));
     let Some(guide) = guide else {
         let cleaned = open.and_then(|marks| marks.drawing(None)).filter(|drawing| drawing.contact == 0.0);
         return cleaned.or(whole);
@@ -67,16 +68,24 @@ fn best(cropped: Option<Marks>, open: Option<Marks>, guide: Option<&Glyph>) -> O
     let trimmed = open.iter().flat_map(|marks| [marks.without_neighbours(), marks.without_frame()]).flatten();
     let cleaned =
         Vec::from_iter(open.iter().cloned().chain(trimmed).filter_map(|marks| marks.drawing(Some(guide))));
-    // The desk is much wider than the strokes, even where it makes a box as the guide does.
+
+    // What is much wider or fainter than the strokes is the desk or print, even where the guide has a line there.
     let widening = whole
         .as_ref()
         .zip(cleaned.first())
         .map_or(0.0, |(whole, cleaned)| (whole.pen / cleaned.pen / 1.3).ln());
-    let whole = whole.map(|whole| (whole, 0.3 * widening.max(0.0)));
+    let is_faint = cropped.zip(open).is_some_and(|(cropped, open)| cropped.adds_faint_ink_to(&open));
+    let whole = whole.map(|whole| (whole, 0.5 * widening.max(0.0) + 0.25 * f32::from(is_faint)));
     let readings = whole.into_iter().chain(cleaned.into_iter().map(|drawing| (drawing, LEAST_GAIN)));
-    let scored = readings
-        .map(|(drawing, cost)| (cost + Recogniser::dissimilarity(&drawing.fitted(64), guide), drawing));
+    let scored = readings.map(|(drawing, cost)| (cost + distance(&drawing.fitted(128), guide), drawing));
     scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, drawing)| drawing)
+}
+
+/// By two measures, since either alone may prefer a ruled picture by chance.
+fn distance(glyph: &Glyph, guide: &Glyph) -> f32 {
+    let [own, printed] = [glyph, guide].map(|glyph| Some(Shape::of_glyph(glyph)?.signature(Script::Han)));
+    Recogniser::dissimilarity(glyph, guide)
+        - 0.5 * own.zip(printed).map_or(0.0, |(own, printed)| own.likeness(&printed))
 }
 
 fn has_light_border(grey: &Plane) -> bool {
@@ -131,6 +140,18 @@ impl Marks {
         let contact = coverage.border().iter().sum::<f32>() / self.pen.width;
         let drawing = Drawing::new(&coverage.to_image(), guide, DUST)?;
         Some(Drawing { contact, blots: self.blots.len(), ..drawing })
+    }
+
+    /// Whether it has more ink than `other`, and nearly all of that is fainter than the pen.
+    fn adds_faint_ink_to(&self, other: &Self) -> bool {
+        let own = self
+            .blots
+            .iter()
+            .flat_map(|blot| &blot.pixels)
+            .map(|&at| (self.darkness.values[at], other.darkness.values[at]));
+        let added = own.filter(|&(own, other)| own > 0.3 * self.pen.darkness && other < 0.5 * own);
+        let added = Vec::from_iter(added.map(|(own, _)| own));
+        added.len() > self.darkness.width && quantile(added, 0.9) < 0.7 * self.pen.darkness
     }
 
     fn size(&self) -> [f32; 2] {

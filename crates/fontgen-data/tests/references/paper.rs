@@ -27,17 +27,22 @@ fn margined(character: char) -> GrayImage {
 /// Any stray or lost stroke is a fault, and so is another size.
 #[track_caller]
 fn assert_clean(case: &str, ending: &str, draw: impl Fn(char) -> RgbImage) {
-    assert_same(case, &load(|character, path| draw(character).save(path.with_extension(ending)).unwrap()));
+    assert_same(case, 2, &saved(ending, draw));
 }
 
+fn saved(ending: &str, draw: impl Fn(char) -> RgbImage) -> References {
+    load(|character, path| draw(character).save(path.with_extension(ending)).unwrap())
+}
+
+/// In all but `most` of each glyph's 48 × 48 cells.
 #[track_caller]
-fn assert_same(case: &str, found: &References) {
+fn assert_same(case: &str, most: usize, found: &References) {
     let wrong = CLEAN.glyphs.iter().filter_map(|(character, clean)| {
         let Some(own) = found.glyphs.get(character) else { return Some((character, usize::MAX)) };
         let [own, clean] = [own, clean].map(|glyph| glyph.resized(48));
         let cells =
             own.ink().iter().zip(clean.ink()).filter(|(own, clean)| own.abs_diff(**clean) > 110).count();
-        (cells > 2 || own.correlation(&clean) < 0.95).then_some((character, cells))
+        (cells > most || own.correlation(&clean) < 0.95).then_some((character, cells))
     });
     let wrong = Vec::from_iter(wrong);
     assert!(wrong.is_empty() && found.left_out.is_empty(), "{case}: {wrong:?}, {:?}", found.left_out);
@@ -82,9 +87,10 @@ fn grids_and_rules_of_any_colour_are_not_ink() {
     ];
     for (name, is_printed) in patterns {
         for (pen, print) in inks {
-            assert_clean(&format!("{name}, {pen:?} on {print:?}"), "jpg", |character| {
-                written(&margined(character), pen, |x, y| if is_printed(x, y) { print } else { PAPER })
-            });
+            let paper = |x: u32, y: u32| if is_printed(x, y) { print } else { PAPER };
+            let found = saved("jpg", |character| written(&margined(character), pen, paper));
+            // A stroke gets thicker where it runs along a line of its own colour.
+            assert_same(&format!("{name}, {pen:?} on {print:?}"), if pen == print { 4 } else { 2 }, &found);
         }
     }
 }
@@ -117,6 +123,7 @@ fn faint_ink_on_transparency_is_ink() {
     };
     assert_same(
         "faint",
+        2,
         &load(|character, path| faint(picture(character)).save(path.with_extension("png")).unwrap()),
     );
 }
