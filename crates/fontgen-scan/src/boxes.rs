@@ -151,7 +151,8 @@ fn without_dark_form(patches: &[Patch]) -> Vec<Plane> {
     let cleared = patches.par_iter().zip(rules).map(|(patch, rules)| {
         let mut darkness = patch.darkness.clone();
         for (rules, look) in rules.iter().zip(looks).filter_map(|(rules, look)| Some((rules, look?))) {
-            rules.iter().for_each(|rule| rule.erase_as(&mut darkness, look));
+            // Where two lines cross, each passes for a stroke until the other is gone.
+            rules.iter().chain(rules).for_each(|rule| rule.erase_as(&mut darkness, look));
         }
         darkness
     });
@@ -186,11 +187,14 @@ fn written(darkness: &Plane, pen: Pen) -> (Vec<Blot>, bool) {
     let is_large = |blot: &Blot| {
         blot.pixels.iter().map(|&at| darkness.values[at] / pen.darkness).sum::<f32>() >= 0.7 * LEAST_DOT
     };
+    // What is left of a fold must not join a stroke to the margin.
+    let near = darkness.map(|value| f32::from(value > 0.47 * pen.darkness)).most(X, 1).most(Y, 1);
+    let strong = near.zip(darkness, |near, value| near * value);
     // What lies along a side is left of the form.
     let is_own = |blot: &Blot| {
         overshoots(blot.bounds).iter().all(|&[inner, outer]| inner < -5.0 || (inner < NEAR && outer > NEAR))
     };
-    let (own, others): (Vec<_>, Vec<_>) = pen.blots(darkness).into_iter().filter(is_large).partition(is_own);
+    let (own, others): (Vec<_>, Vec<_>) = pen.blots(&strong).into_iter().filter(is_large).partition(is_own);
     // Beside a box there is only a label. Above and below, a neighbour may come near.
     let is_astray = |blot: &Blot| {
         let [left, top, right, bottom] = overshoots(blot.bounds).map(|[inner, _]| inner);

@@ -144,6 +144,6 @@ fn ink(page: &DynamicImage) -> Option<(Plane, Layout)> {
     let darkness = pen_darkness(channels(page), scale, Border::Open);
     let pen = Pen::of(&darkness)?;
     // Over a page the pressure varies more, and black print may have raised the pen.
-    let blots = Pen { darkness: 0.85 * pen.darkness, ..pen }.blots(&darkness);
+    let blots = Pen { darkness: 0.75 * pen.darkness, ..pen }.blots(&darkness);
     Some((pen.coverage(&darkness, &blots), Layout::new(&blots, darkness.width)?))
 }
