@@ -14,7 +14,7 @@ const TEXT: &str =
 static FONTS: LazyLock<Sources> = LazyLock::new(|| {
     Sources(fontgen_assets_sources::ALL.map(|font| Face::from_bytes(font, 0).unwrap()).into())
 });
-/// Scans of the characters of `desk.jpg`.
+/// Scans of the characters of `desk.jpg`, by the same writer.
 static WRITTEN: LazyLock<BTreeMap<char, Glyph>> = LazyLock::new(|| {
     let files = References::files(&["../../examples/references/pen".into()]).unwrap();
     References::gather(&files, Vec::new(), false, &Trust::All, &FONTS, &Observer::default()).unwrap().0.glyphs
@@ -91,7 +91,7 @@ fn a_photo_on_a_desk_gives_the_characters_of_its_scan() {
         Picture::at("../../examples/references/desk.jpg".as_ref()).unwrap().pages(4200).unwrap().next();
     let text = read_text("../../examples/references/desk.txt".as_ref()).unwrap();
     let cuts = cut(&photo.unwrap().unwrap(), &text);
-    // The camera was tilted and the scans are dusty, so no cut is exactly its scan.
+    // The scans are other writings, so no cut is exactly its scan.
     let is_whole = |(character, cut): &(&char, &Cut)| difference([&cut.glyph, &WRITTEN[character]]) < 0.12;
     assert!(100 * cuts.iter().filter(is_whole).count() >= 85 * WRITTEN.len());
     let signature = |glyph: &Glyph| Shape::of_glyph(glyph).unwrap().signature(Script::Han);

@@ -1,8 +1,8 @@
 //! Finds the lines of writing on a straightened page, and the ink of each.
 
 use fontgen_data::glyph::Shape;
-use fontgen_data::paper::{Plane, X, Y, best_path};
-use fontgen_data::{islands, quantile};
+use fontgen_data::paper::{Blot, Plane, X, Y, best_path};
+use fontgen_data::{Bounds, islands, quantile};
 
 const SIZE: f32 = Shape::SPAN as f32;
 /// The density of ink is taken in cells of so many pixels, and a row may move by one in every few.
@@ -42,10 +42,22 @@ pub(super) fn find(ink: &Plane) -> Vec<(Row, Vec<Mark>)> {
         distances.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, distance)| distance < REACH)
     };
     let place = |at: usize| [(at % ink.width) as f32, (at / ink.width) as f32];
-    for pixels in islands(ink.width, ink.map(|ink| ink > 0.15).values).filter(|pixels| pixels.len() > DUST) {
+    let found = islands(ink.width, ink.map(|ink| ink > 0.15).values).filter(|pixels| pixels.len() > DUST);
+    let (small, large): (Vec<_>, Vec<_>) =
+        found.map(|pixels| Blot::new(pixels, ink.width)).partition(|blot| blot.bounds.span() < 0.5 * SIZE);
+    let mut owners = ink.map(|_| None);
+    for Blot { pixels, bounds } in large.into_iter().chain(small) {
         let [x, y] =
             [0, 1].map(|axis| pixels.iter().map(|&at| place(at)[axis]).sum::<f32>() / pixels.len() as f32);
         let own = nearest(x, y).map(|(row, _)| row);
+        if bounds.span() < 0.5 * SIZE {
+            // A dot on top of a tall character may be nearer to the middle of the row above.
+            if let Some(row) = owner_beside(&owners, bounds).or(own) {
+                marks[row].push(Mark { pixels, is_parted: false });
+            }
+            continue;
+        }
+        pixels.iter().for_each(|&at| owners.values[at] = own.map(|row| row as u16));
         // A long tail may reach the next row, but another character has much ink there.
         let is_far =
             |at: usize| own.is_none_or(|own| (rows[own].middle(place(at)[0]) - place(at)[1]).abs() > REACH);
@@ -66,6 +78,17 @@ pub(super) fn find(ink: &Plane) -> Vec<(Row, Vec<Mark>)> {
         }
     }
     rows.into_iter().zip(marks).collect()
+}
+
+/// The row that has all the ink close to `bounds`, if there is such ink.
+fn owner_beside(owners: &Plane<Option<u16>>, bounds: Bounds) -> Option<usize> {
+    let [columns, rows] = [(0, owners.width), (1, owners.height())].map(|(axis, side)| {
+        let [from, to] = bounds.along(axis);
+        (from - 0.2 * SIZE) as usize..side.min((to + 0.2 * SIZE) as usize)
+    });
+    let mut near = rows.flat_map(|y| columns.clone().filter_map(move |x| owners.at(x, y)));
+    let first = near.next()?;
+    near.all(|row| row == first).then_some(first.into())
 }
 
 /// Ridges of the ink's density, the strongest first, each as far as it goes.
